@@ -21,7 +21,7 @@ from pathlib import Path
 
 import taxograph as tg
 from taxograph.model.validity import validate
-from taxograph.read.corpus import read_corpus
+from taxograph.read.corpora.corpus import read_corpus
 from taxograph.read.terms import read_terms
 
 MEMORY, SECONDS = 2 * 2**30, 3

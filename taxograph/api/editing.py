@@ -44,7 +44,7 @@ def carry_over(old: Taxonomy, new: Taxonomy, corpus: Any = None) -> Taxonomy:
     def place(tree: Taxonomy, names: set[str]) -> list[Document]:
         from taxograph import parallel
         from taxograph.induce.topics import assign, placing
-        from taxograph.read.corpus import read_corpus
+        from taxograph.read.corpora.corpus import read_corpus
 
         with parallel.running(None) as runner:
             return placing.place(tree, read_corpus(corpus), runner, assign.Router.of(tree), only=names)[0]
@@ -170,8 +170,8 @@ def _entries(taxonomy: Taxonomy) -> list[Entry]:
 
 
 def _read_review(path: str | os.PathLike[str]) -> list[Any]:
-    from taxograph.read.jsontext import parse_json
-    from taxograph.read.source import open_source
+    from taxograph.read.files.jsontext import parse_json
+    from taxograph.read.files.source import open_source
 
     name = os.fspath(path)
     content = parse_json(open_source(path, None).text(), name)

@@ -52,7 +52,7 @@ def _gold(engine: Engine, gold: Taxonomy | str | os.PathLike[str], root: str | N
 def against_labels(
     engine: Engine, name: str, labels: Any, *, label_field: str = "path", **fields: str | None
 ) -> LabelScores:
-    from taxograph.read.corpus import read_corpus
+    from taxograph.read.corpora.corpus import read_corpus
 
     if graphs.find(engine, name).kind != "topics":
         raise InputError(f"{name!r} is an is-a taxonomy and has no documents; evaluate it with --gold")

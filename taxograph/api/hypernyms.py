@@ -17,7 +17,7 @@ from taxograph.induce.hypernyms.corpus import corpus_vectors, find_statements, m
 from taxograph.induce.hypernyms.ranker.choice import ranked_edges
 from taxograph.induce.hypernyms.settings import HypernymSettings
 from taxograph.model import Provenance, Taxonomy, tidy
-from taxograph.read.corpus import read_corpus
+from taxograph.read.corpora.corpus import read_corpus
 from taxograph.read.terms import read_terms
 from taxograph.terms.languages import primary
 from taxograph.vectors.encoder import DEFAULT_ENCODER, load_encoder

@@ -13,8 +13,8 @@ from taxograph.evaluate.judge.sheet import sheet_rows
 from taxograph.evaluate.judge.verdicts import Verdict, read_verdicts
 from taxograph.model import Taxonomy
 from taxograph.model.graph import reachable
-from taxograph.read.source import FilePath
-from taxograph.read.table import read_table
+from taxograph.read.files.source import FilePath
+from taxograph.read.tables.table import read_table
 from taxograph.write.sheet import write_sheet
 
 

@@ -10,7 +10,7 @@ from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
 from taxograph.induce.topics.assign import Assignment, Router, assignments
 from taxograph.induce.topics.placing import place_corpus
 from taxograph.model import Taxonomy
-from taxograph.read.corpus import read_corpus
+from taxograph.read.corpora.corpus import read_corpus
 
 METHODS = ("adaptive", "taxogen")
 

@@ -12,8 +12,8 @@ from typing import Any, get_args, get_origin, get_type_hints
 from taxograph.errors import InputError, some
 from taxograph.model import Taxonomy, tidy
 from taxograph.model.validity import validate
-from taxograph.read.jsontext import parse_json
-from taxograph.read.source import Source
+from taxograph.read.files.jsontext import parse_json
+from taxograph.read.files.source import Source
 
 FORMAT = 1
 

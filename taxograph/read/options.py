@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from taxograph.errors import SettingsError, some
 from taxograph.model.iris import check_base
 from taxograph.model.labels import language_tag
-from taxograph.read.source import FilePath
+from taxograph.read.files.source import FilePath
 
 RDF_FORMATS = ("turtle", "rdfxml", "jsonld", "ntriples", "nquads", "trig")
 FORMATS = ("edges", "taxo", "levels", "paths", "outline", "obo", "json", *RDF_FORMATS)

@@ -6,13 +6,13 @@ from dataclasses import replace
 from taxograph.errors import InputError
 from taxograph.model import Taxonomy
 from taxograph.model.labels import language_tag
-from taxograph.read import outline, tabular
 from taxograph.read.draft import Draft
+from taxograph.read.files.source import FilePath, Source, open_source
+from taxograph.read.layouts import outline, tabular
 from taxograph.read.native import read_native
 from taxograph.read.obo import read_obo
 from taxograph.read.options import RDF_FORMATS, ReadOptions
-from taxograph.read.source import FilePath, Source, open_source
-from taxograph.read.table import TABLE_SUFFIXES
+from taxograph.read.tables.table import TABLE_SUFFIXES
 
 _BY_SUFFIX = {
     ".taxo": "taxo",
@@ -54,8 +54,8 @@ def read_taxonomy(path: FilePath, options: ReadOptions) -> Taxonomy:
 
 def _fill(draft: Draft, file: Source, format: str, options: ReadOptions) -> None:
     if format in RDF_FORMATS:
-        from taxograph.read.rdf import parse_rdf
-        from taxograph.read.vocabulary import read_vocabulary
+        from taxograph.read.rdf.parse import parse_rdf
+        from taxograph.read.rdf.vocabulary import read_vocabulary
 
         read_vocabulary(draft, parse_rdf(file, format, options), options)
     elif format == "obo":

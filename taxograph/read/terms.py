@@ -7,9 +7,17 @@ from typing import Any
 
 from taxograph.errors import InputError, some
 from taxograph.model import tidy
-from taxograph.read.jsontext import parse_json
-from taxograph.read.source import FilePath, Source, open_source
-from taxograph.read.table import TABLE_SUFFIXES, Row, Table, heading, places_of, read_table, without_total
+from taxograph.read.files.jsontext import parse_json
+from taxograph.read.files.source import FilePath, Source, open_source
+from taxograph.read.tables.table import (
+    TABLE_SUFFIXES,
+    Row,
+    Table,
+    heading,
+    places_of,
+    read_table,
+    without_total,
+)
 
 _HEADINGS = (
     "term",

@@ -13,7 +13,7 @@ from taxograph.evaluate.judge.figures import cohens_kappa, wilson
 from taxograph.evaluate.judge.questions import Sampling, sample
 from taxograph.induce.topics.tree import Node, plant
 from taxograph.model import Edge, Taxonomy, Term
-from taxograph.read.table import read_table
+from taxograph.read.tables.table import read_table
 from taxograph.write.sheet import write_sheet
 
 

@@ -9,8 +9,9 @@ import pytest
 from taxograph.errors import InputError, SettingsError, TaxographWarning
 from taxograph.model import Record
 from taxograph.model.corpus import SHARD_SIZE
-from taxograph.read import lines, source
-from taxograph.read.corpus import read_corpus
+from taxograph.read.corpora import lines
+from taxograph.read.corpora.corpus import read_corpus
+from taxograph.read.files import source
 from taxograph.write.sheet import workbook
 
 TEXTS = ["Crème brûlée, twice", "NULL", "007", 'He said "no"; C++']

@@ -4,7 +4,7 @@ import random
 import pytest
 
 from taxograph.errors import InputError
-from taxograph.read.jsontext import MAX_NESTING, parse_json
+from taxograph.read.files.jsontext import MAX_NESTING, parse_json
 
 
 @pytest.mark.parametrize("seed", range(10))

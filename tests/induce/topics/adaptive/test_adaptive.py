@@ -15,7 +15,7 @@ from taxograph.model import ROOT_KEY, Edge, Taxonomy, Term
 from taxograph.model.validity import validate
 from taxograph.model.views import top_terms
 from taxograph.parallel import LocalRunner
-from taxograph.read.corpus import read_corpus
+from taxograph.read.corpora.corpus import read_corpus
 from tests.planted_topics import planted
 
 TEXTS, PATHS = planted(240)

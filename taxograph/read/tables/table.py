@@ -10,7 +10,7 @@ from itertools import dropwhile, islice
 from typing import NamedTuple
 
 from taxograph.errors import InputError, some
-from taxograph.read.source import MAX_LINE, FilePath, Source, open_source
+from taxograph.read.files.source import MAX_LINE, FilePath, Source, open_source
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 HEADER_ROWS = 30  # How far down a header may stand, below titles and notes.
@@ -98,7 +98,7 @@ def read_table(
     """With `quotes` off, a quotation mark in a tab-separated file is always plain text."""
     file = source if isinstance(source, Source) else open_source(source, encoding)
     if file.is_workbook:
-        from taxograph.read.workbook import read_sheet
+        from taxograph.read.tables.workbook import read_sheet
 
         rows = list(_filled(read_sheet(file, sheet)))
         return Table(file.name, lambda: iter(rows))

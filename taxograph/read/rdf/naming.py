@@ -11,7 +11,7 @@ from taxograph.model.labels import language_tag, prose, spaced
 from taxograph.model.namespaces import OWN, RDF, RDFS, SKOS, last_part
 from taxograph.progress import note
 from taxograph.read.draft import Draft
-from taxograph.read.rdf import Graph, Statement
+from taxograph.read.rdf.parse import Graph, Statement
 
 Labels = dict[
     str, list[Label]

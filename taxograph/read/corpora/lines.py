@@ -9,8 +9,8 @@ from pathlib import Path
 
 from taxograph.errors import InputError
 from taxograph.model.corpus import SHARD_SIZE
-from taxograph.read.encoding import decode
-from taxograph.read.source import MAX_BYTES, MAX_LINE, Source, long_line
+from taxograph.read.files.encoding import decode
+from taxograph.read.files.source import MAX_BYTES, MAX_LINE, Source, long_line
 
 
 @dataclass(frozen=True)

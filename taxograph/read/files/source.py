@@ -18,7 +18,7 @@ from pathlib import Path
 from typing import IO
 
 from taxograph.errors import InputError
-from taxograph.read.encoding import check_encoding, decode, guess_encoding, undecodable
+from taxograph.read.files.encoding import check_encoding, decode, guess_encoding, undecodable
 
 MAX_BYTES = 2**30  # For a file that is read whole, after unzipping.
 MAX_LINE = 2**26

@@ -8,12 +8,12 @@ from taxograph.errors import InputError, some, warn
 from taxograph.model import Label
 from taxograph.model.iris import escaped
 from taxograph.model.labels import prose
-from taxograph.read.columns import Columns, find_columns
 from taxograph.read.draft import Draft
+from taxograph.read.files.source import Source
+from taxograph.read.layouts.columns import Columns, find_columns
+from taxograph.read.layouts.outline import read_paths
 from taxograph.read.options import ReadOptions
-from taxograph.read.outline import read_paths
-from taxograph.read.source import Source
-from taxograph.read.table import Row, Table, is_number, read_table, without_total
+from taxograph.read.tables.table import Row, Table, is_number, read_table, without_total
 
 BLANK = "(blank)"
 

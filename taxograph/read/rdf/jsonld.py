@@ -5,9 +5,9 @@ from typing import Any
 
 from taxograph.errors import InputError, some
 from taxograph.model.graph import depths
-from taxograph.read.jsontext import parse_json
+from taxograph.read.files.jsontext import parse_json
+from taxograph.read.files.source import MAX_BYTES, Source, open_source
 from taxograph.read.options import ReadOptions
-from taxograph.read.source import MAX_BYTES, Source, open_source
 
 MAX_ALIASES = 50  # Terms of a context that are defined by one another, in a row.
 

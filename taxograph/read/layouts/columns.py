@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 
 from taxograph.errors import InputError, SettingsError, some
 from taxograph.read.options import ReadOptions
-from taxograph.read.table import Row, Table, heading, places_of
+from taxograph.read.tables.table import Row, Table, heading, places_of
 
 _THING = "(?:term|concept|category|class|node|topic|subject|tag|taxon)"
 _NAME = "(?:name|label|title|preflabel)"

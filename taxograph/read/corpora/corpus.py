@@ -14,12 +14,12 @@ from taxograph.errors import InputError
 from taxograph.model import Corpus, Record, Shard
 from taxograph.model.corpus import SHARD_SIZE
 from taxograph.progress import note
-from taxograph.read.encoding import check_encoding
-from taxograph.read.fields import Fields, find_fields
-from taxograph.read.jsontext import parse_json, starts_with_record
-from taxograph.read.lines import Block, blocks
-from taxograph.read.source import FilePath, Source, open_source, spooled
-from taxograph.read.table import TABLE_SUFFIXES, Table, heading, read_table
+from taxograph.read.corpora.fields import Fields, find_fields
+from taxograph.read.corpora.lines import Block, blocks
+from taxograph.read.files.encoding import check_encoding
+from taxograph.read.files.jsontext import parse_json, starts_with_record
+from taxograph.read.files.source import FilePath, Source, open_source, spooled
+from taxograph.read.tables.table import TABLE_SUFFIXES, Table, heading, read_table
 
 _DOCUMENT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")
 _FRONT_MATTER = re.compile(r"\A---\s*\n(?:[\w-]+:.*\n)(?:.*\n){0,200}?---\s*\n")

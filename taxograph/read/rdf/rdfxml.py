@@ -5,9 +5,9 @@ from dataclasses import dataclass, field
 from xml.parsers import expat
 
 from taxograph.errors import InputError
-from taxograph.read.encoding import check_encoding, decode
-from taxograph.read.jsontext import MAX_NESTING
-from taxograph.read.source import MAX_BYTES, Source
+from taxograph.read.files.encoding import check_encoding, decode
+from taxograph.read.files.jsontext import MAX_NESTING
+from taxograph.read.files.source import MAX_BYTES, Source
 
 MAX_ENTITY = 10_000
 

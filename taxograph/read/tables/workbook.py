@@ -12,7 +12,7 @@ import openpyxl
 from openpyxl.utils import range_boundaries
 
 from taxograph.errors import InputError, TaxographError, some, warn
-from taxograph.read.source import MAX_BYTES, Source
+from taxograph.read.files.source import MAX_BYTES, Source
 
 _LAST_ROW = 1_048_576
 _MERGED = re.compile(rb'mergeCell ref="([A-Z0-9:]+)"')

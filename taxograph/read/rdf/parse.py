@@ -8,11 +8,11 @@ from pyoxigraph import Literal, NamedNode, RdfFormat, parse
 
 from taxograph.errors import InputError
 from taxograph.model.iris import PLACEHOLDER_BASE
-from taxograph.read.jsonld import with_inline_contexts
-from taxograph.read.jsontext import MAX_NESTING
+from taxograph.read.files.jsontext import MAX_NESTING
+from taxograph.read.files.source import Source
 from taxograph.read.options import ReadOptions
-from taxograph.read.rdfxml import safe_xml
-from taxograph.read.source import Source
+from taxograph.read.rdf.jsonld import with_inline_contexts
+from taxograph.read.rdf.rdfxml import safe_xml
 
 # Subject, value, and the value's language: "" for text without one, None for a resource.
 Statement = tuple[str, str, str | None]

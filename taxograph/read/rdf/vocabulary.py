@@ -11,9 +11,9 @@ from taxograph.model.namespaces import DCTERMS, OWL, RDF, RDFS, SKOS, short_name
 from taxograph.model.quality import redundant
 from taxograph.progress import note
 from taxograph.read.draft import Draft
-from taxograph.read.naming import choose_language, flatten_xl, name_concepts, take, take_labels
 from taxograph.read.options import ReadOptions
-from taxograph.read.rdf import Graph
+from taxograph.read.rdf.naming import choose_language, flatten_xl, name_concepts, take, take_labels
+from taxograph.read.rdf.parse import Graph
 
 Links = set[tuple[str, str]]  # Child, parent.
 

@@ -6,7 +6,7 @@ from typing import Any
 
 from taxograph.errors import InputError, some
 from taxograph.model import Record
-from taxograph.read.table import heading
+from taxograph.read.tables.table import heading
 
 
 @dataclass(frozen=True)

@@ -1,0 +1,1 @@
+"""Documents, with their identifiers and categories."""

@@ -1,0 +1,1 @@
+"""Bytes and text: opening, unzipping and decoding a file, within limits."""

@@ -1,0 +1,1 @@
+"""SKOS, OWL and RDFS, in any RDF syntax."""

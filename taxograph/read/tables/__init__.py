@@ -1,0 +1,1 @@
+"""Rows and columns, whatever file or data frame holds them."""
