@@ -27,7 +27,7 @@ _HOMES = {
     "split_topic": "api.topics",
     "named_queries": "api.store",
     "open_store": "api.store",
-    "read.corpora.corpus": "read.corpus",
+    "read_corpus": "read.corpora.corpus",
     "read_taxonomy": "api.files",
     "export": "api.files",
 }
