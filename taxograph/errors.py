@@ -41,6 +41,11 @@ def warn(message: str) -> None:
     warnings.warn(message, TaxographWarning, stacklevel=3)
 
 
+def plural(count: int, noun: str, many: str | None = None) -> str:
+    """`1 edge`, `2,000 edges`. `many` is for a noun that does not just add an s."""
+    return f"{count:,} {noun if count == 1 else many or noun + 's'}"
+
+
 def some(names: Iterable[str], limit: int = 5) -> str:
     """The first few names, quoted, and how many more there are."""
     listed = list(names)

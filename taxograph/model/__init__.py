@@ -1,24 +1,45 @@
 """The frozen values that the stages hand to each other."""
 
-from taxograph.model.corpus import Corpus, Record, Shard
+from taxograph.model.corpus import Corpus, Record, Shard, text_digest
 from taxograph.model.names import MAX_NAME, fold, tidy
-from taxograph.model.rows import Document, Edge, Label, Membership, Provenance, Term, Topic
+from taxograph.model.rows import (
+    Cell,
+    DeprecatedTerm,
+    Document,
+    Edge,
+    Label,
+    Match,
+    Membership,
+    Note,
+    Provenance,
+    Related,
+    TaggedDocument,
+    Term,
+    Topic,
+)
 from taxograph.model.taxonomy import ROOT_KEY, Taxonomy
 
 __all__ = [
     "MAX_NAME",
     "ROOT_KEY",
+    "Cell",
     "Corpus",
+    "DeprecatedTerm",
     "Document",
     "Edge",
     "Label",
+    "Match",
     "Membership",
+    "Note",
     "Provenance",
     "Record",
+    "Related",
     "Shard",
+    "TaggedDocument",
     "Taxonomy",
     "Term",
     "Topic",
     "fold",
+    "text_digest",
     "tidy",
 ]

@@ -1,10 +1,16 @@
 """Documents, in shards that can be read wherever the work runs."""
 
+import hashlib
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass
 from typing import NamedTuple
 
 SHARD_SIZE = 5000  # Fixed, so that no result depends on the number of workers.
+
+
+def text_digest(text: str) -> str:
+    """Tells apart documents of two corpora that happen to share an id."""
+    return hashlib.blake2b(text.encode(errors="replace"), digest_size=6).hexdigest()
 
 
 class Record(NamedTuple):

@@ -15,6 +15,26 @@ class Label(NamedTuple):
     text: str
 
 
+class Note(NamedTuple):
+    kind: str  # A SKOS documentation property, such as scopeNote or example.
+    language: str
+    text: str
+
+
+class Match(NamedTuple):
+    """A mapping to a concept of another vocabulary."""
+
+    kind: str  # A SKOS mapping property, such as exactMatch.
+    uri: str
+
+
+class Cell(NamedTuple):
+    """What an imported table says of a term in a column that is no part of the hierarchy."""
+
+    column: str
+    text: str
+
+
 class Term(NamedTuple):
     id: int  # Unique in its taxonomy, and kept by edits. Names need not be unique.
     name: str
@@ -24,6 +44,27 @@ class Term(NamedTuple):
     labels: tuple[Label, ...] = ()
     frequency: int | None = None
     status: str = "proposed"  # or accepted
+    notations: tuple[str, ...] = ()
+    notes: tuple[Note, ...] = ()
+    mappings: tuple[Match, ...] = ()
+    columns: tuple[Cell, ...] = ()
+    invented: bool = False  # A heading that was not in the user's list.
+    source: str | None = None  # The method that wrote an invented name.
+    model: str | None = None  # The language model behind that method.
+
+
+class DeprecatedTerm(NamedTuple):
+    """A published concept that is no longer in the hierarchy, and whose IRI must still resolve."""
+
+    term: Term
+    replaced_by: tuple[int, ...] = ()  # Term ids.
+
+
+class Related(NamedTuple):
+    """An associative link (`skos:related`) between two term ids."""
+
+    term: int
+    other: int
 
 
 class Edge(NamedTuple):
@@ -36,6 +77,7 @@ class Edge(NamedTuple):
     support: int = 0  # How many sentences say so.
     evidence: tuple[str, ...] = ()
     status: str = "proposed"  # or accepted, or (among candidates only) rejected
+    model: str | None = None  # The language model that proposed it.
 
 
 class Topic(NamedTuple):
@@ -50,6 +92,10 @@ class Topic(NamedTuple):
     cells: tuple[int, ...] = ()
     uri: str | None = None
     status: str = "proposed"
+    description: str | None = None
+    source: str | None = None  # The method that wrote the name; `user` after a rename.
+    model: str | None = None  # The language model behind that method.
+    language: str | None = None  # Of the name, where it is not the taxonomy's.
 
 
 class Membership(NamedTuple):
@@ -64,6 +110,17 @@ class Document(NamedTuple):
     topic: str  # The deepest topic on its path.
     score: float
     excerpt: str | None = None  # Typical documents only.
+    batch: str | None = None  # The update that added it.
+    digest: str | None = None  # Of its text. With the name, it identifies a document across taxonomies.
+
+
+class TaggedDocument(NamedTuple):
+    """A document and the terms that it mentions."""
+
+    name: str
+    digest: str
+    terms: tuple[int, ...] = ()  # Term ids.
+    counts: tuple[int, ...] = ()  # How often each of them occurs.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -9,7 +9,17 @@ from taxograph.errors import NotFoundError, did_you_mean, some
 from taxograph.model import views
 from taxograph.model.graph import adjacency, depths
 from taxograph.model.names import fold, tidy
-from taxograph.model.rows import Document, Edge, Membership, Provenance, Term, Topic
+from taxograph.model.rows import (
+    DeprecatedTerm,
+    Document,
+    Edge,
+    Membership,
+    Provenance,
+    Related,
+    TaggedDocument,
+    Term,
+    Topic,
+)
 
 ROOT_KEY = "root"
 
@@ -21,10 +31,13 @@ class Taxonomy:
     terms: tuple[Term, ...] = ()
     edges: tuple[Edge, ...] = ()  # Never a cycle, never one pair twice.
     candidates: tuple[Edge, ...] = ()  # Runners-up, Hearst pairs, rejected and cycle-closing edges.
+    related: tuple[Related, ...] = ()
+    deprecated: tuple[DeprecatedTerm, ...] = ()  # Not among `terms`, and with ids that no term has.
     root: int | None = None  # The id of the term that the user named as the root.
     topics: tuple[Topic, ...] = ()  # With one root, `ROOT_KEY`; empty in an is-a taxonomy.
     memberships: tuple[Membership, ...] = ()
     documents: tuple[Document, ...] = ()
+    mentions: tuple[TaggedDocument, ...] = ()
     artifacts: Mapping[str, bytes] = field(default_factory=dict)  # What `assign` needs. Never pickles.
     edits: tuple[Mapping[str, Any], ...] = ()  # Oldest first; plain JSON values only.
     provenance: Provenance = field(default_factory=Provenance)

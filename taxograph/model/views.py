@@ -155,7 +155,7 @@ def rows(taxonomy: "Taxonomy") -> list[dict[str, Any]]:
         }
         for edge in taxonomy.edges
     ]
-    empty = dict.fromkeys(("child", "parent", "score", "source", "support", "evidence", "status"))
+    empty = dict.fromkeys(("child", "parent", "score", "source", "support", "evidence", "status", "model"))
     tops = (term for term in taxonomy.terms if term.id not in taxonomy.parents)
     return table + [{**empty, "child": term.name, "child_id": term.id, "parent_id": None} for term in tops]
 

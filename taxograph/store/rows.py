@@ -24,7 +24,7 @@ def to_rows(taxonomy: Taxonomy, name: str) -> tuple[Header, Tables]:
         "Term": [
             (int(id), text, fold(text), uri, alt, definition, _json(labels) if labels else "[]",
              None if count is None else int(count), status, depth.get(id, 0), n)
-            for n, (id, text, uri, alt, definition, labels, count, status) in enumerate(taxonomy.terms)
+            for n, (id, text, uri, alt, definition, labels, count, status, *_) in enumerate(taxonomy.terms)
         ],
         "Topic": [
             (t.key, t.name, fold(t.name), t.key, int(t.depth), int(t.size), _real(t.coherence),
@@ -61,8 +61,8 @@ def from_rows(header: Header, tables: Tables) -> Taxonomy:
             Term(id, name, uri, alt, definition, _labels(labels), count, status)
             for id, name, _, uri, alt, definition, labels, count, status, _, _ in tables["Term"]
         ),
-        edges=tuple(Edge._make(row[:-1]) for row in tables["IS_A"]),
-        candidates=tuple(Edge._make(row[:-1]) for row in tables["CANDIDATE_IS_A"]),
+        edges=tuple(Edge(*row[:-1]) for row in tables["IS_A"]),
+        candidates=tuple(Edge(*row[:-1]) for row in tables["CANDIDATE_IS_A"]),
         root=header.root,
         topics=tuple(_topic(row, links.get(row[0], (None, None, None))) for row in tables["Topic"]),
         memberships=tuple(Membership._make(row[:-1]) for row in tables["IN_TOPIC"]),
@@ -120,7 +120,7 @@ def _pairs(edges: tuple[Edge, ...]) -> list[Row]:
             status,
             n,
         )
-        for n, (child, parent, score, source, support, why, status) in enumerate(edges)
+        for n, (child, parent, score, source, support, why, status, _) in enumerate(edges)
     ]
 
 
