@@ -103,3 +103,6 @@ def _locate(name: str, file: str) -> str:
         return huggingface_hub.hf_hub_download(name, file)
     except Exception as error:  # The hub raises its HTTP client's errors as well as its own.
         raise ModelError(f"The encoder {name!r} is not cached and could not be fetched; {_REMEDY}") from error
+
+
+TextEncoder = Encoder
