@@ -52,8 +52,8 @@ def _reader(kind: Any) -> Callable[[Any], Any]:
         return lambda value: float(value) if type(value) is int else _expect(value, float)
     if kind is int:  # Stores hold 64 bits.
         return lambda value: struct.unpack("q", struct.pack("q", _expect(value, int)))[0]
-    if kind is str:
-        return lambda value: _expect(value, str)
+    if kind in (str, bool):
+        return lambda value: _expect(value, kind)
     if get_origin(kind) is types.UnionType:
         some = _reader(parts[0])
         return lambda value: None if value is None else some(value)
