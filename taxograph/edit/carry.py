@@ -5,17 +5,14 @@ from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
-from taxograph import progress
 from taxograph.edit import log, parts, topics
 from taxograph.edit.align import align
 from taxograph.edit.draft import Draft
 from taxograph.edit.match import memories
-from taxograph.edit.recognise import TermFinder
-from taxograph.errors import InputError, NotFoundError, TaxographError, warn
+from taxograph.edit.term_carry import replay_term_edits
+from taxograph.errors import InputError, NotFoundError, TaxographError
 from taxograph.model import Taxonomy, Topic
 from taxograph.model.iris import topic_iris
-
-MOST_WARNINGS = 10
 
 
 def carry_over(old: Taxonomy, new: Taxonomy, routing: parts.Routing | None = None) -> Taxonomy:
@@ -25,33 +22,23 @@ def carry_over(old: Taxonomy, new: Taxonomy, routing: parts.Routing | None = Non
     if not pending and (held or not (old.topics and new.topics)):
         return new
     base, pending = _rewind(old, pending) if old.topics else (old, pending)
-    new, keys, joined = align(base, new, pending) if new.topics else (new, {}, set())
-    draft = Draft(new)
-    finder, edited = TermFinder(draft, pending), topics.logged_keys(pending)
+    if not new.topics:
+        return replay_term_edits(old, new, pending)
+    new, keys, joined = align(base, new, pending)
+    draft, edited = Draft(new), topics.logged_keys(pending)
     for record in pending:
         try:
-            if _is_about_topics(record) != bool(new.topics):
+            if not _is_about_topics(record):
                 raise NotFoundError("It was made on another kind of taxonomy")
             if record["id"] in joined:
                 draft.edits.append({**log.request_of(record), "undo": {}})
-            elif new.topics:
-                _replay_on_topics(draft, record, keys, edited, routing)
             else:
-                finder.replay(record)
+                _replay_on_topics(draft, record, keys, edited, routing)
         except TaxographError as error:
             draft.rollback()
             draft.edits.append({**log.request_of(record), "unfit": str(error)})
-    result = draft.freeze()
-    if not new.topics and _shape(new) == _shape(old) != _shape(result):
-        # An export of the edited taxonomy: making the same moves again would spoil it.
-        kept = ({**log.request_of(record), "unfit": "The new result holds it already"} for record in pending)
-        return replace(new, edits=(*new.edits, *kept))
-    _report(draft.edits[len(new.edits) :])
-    return result
-
-
-def _shape(taxonomy: Taxonomy) -> list[tuple[str, str]]:
-    return sorted(taxonomy.pairs())
+    log.report_replay(draft.edits[len(new.edits) :])
+    return draft.freeze()
 
 
 def _is_about_topics(record: log.Record) -> bool:
@@ -109,17 +96,3 @@ def _replay_on_topics(
         extra = {"key": made[0]["key"], "uri": made[0]["iri"]} if made else {}
         log.perform(draft, record["action"], arguments, record["id"], **extra)
     keys |= {was["key"]: now["key"] for was, now in zip(made, draft.edits[-1].get("made", ()), strict=False)}
-
-
-def _report(records: Sequence[log.Record]) -> None:
-    unfit = [record for record in records if "unfit" in record]
-    for record in unfit[:MOST_WARNINGS]:
-        warn(f"An edit no longer fits, and is kept for later runs: {record['summary']}. {record['unfit']}")
-    if len(unfit) > MOST_WARNINGS:
-        warn(
-            f"{len(unfit) - MOST_WARNINGS:,} more edits no longer fit, and are kept; the edit log lists them"
-        )
-    if records:
-        progress.note(
-            f"Applied {len(records) - len(unfit):,} of {len(records):,} earlier edits to the new result"
-        )

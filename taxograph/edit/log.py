@@ -6,17 +6,19 @@ either `undo`, the rows as they were, or `unfit`, why it could not be applied to
 
 import hashlib
 import json
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import replace
 from types import ModuleType
 from typing import Any
 
+from taxograph import progress
 from taxograph.edit import terms, topics
 from taxograph.edit.draft import Draft, revert
-from taxograph.errors import InputError, SettingsError, TaxographError, some
+from taxograph.errors import InputError, SettingsError, TaxographError, some, warn
 from taxograph.model import Taxonomy, Term, Topic, tidy
 
 FORMAT = 1
+MOST_WARNINGS = 10
 NODE_FIELDS = ("node", "parent", "old_parent", "into")
 BOOKKEEPING = ("format", "id", "action", "summary", "made", "undo", "unfit")
 
@@ -186,3 +188,17 @@ def _resolved(draft: Draft, action: str, fields: dict[str, Any]) -> dict[str, An
         if not fields["name"]:
             raise InputError("The new name is empty; give one")
     return {f: kind(draft).find(draft, v) if f in NODE_FIELDS else v for f, v in fields.items()}
+
+
+def report_replay(records: Sequence[Record]) -> None:
+    unfit = [record for record in records if "unfit" in record]
+    for record in unfit[:MOST_WARNINGS]:
+        warn(f"An edit no longer fits, and is kept for later runs: {record['summary']}. {record['unfit']}")
+    if len(unfit) > MOST_WARNINGS:
+        warn(
+            f"{len(unfit) - MOST_WARNINGS:,} more edits no longer fit, and are kept; the edit log lists them"
+        )
+    if records:
+        progress.note(
+            f"Applied {len(records) - len(unfit):,} of {len(records):,} earlier edits to the new result"
+        )

@@ -1,14 +1,35 @@
 """Replays the edits of an is-a taxonomy on a new one, finding their terms by IRI or by name."""
 
 from collections.abc import Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
-from taxograph.edit import log, terms
+from taxograph.edit import log, terms, topics
 from taxograph.edit.draft import Draft
-from taxograph.errors import NotFoundError
-from taxograph.model import Term, fold
+from taxograph.errors import NotFoundError, TaxographError
+from taxograph.model import Taxonomy, Term, fold
 from taxograph.model.graph import adjacency
+
+
+def replay_term_edits(old: Taxonomy, new: Taxonomy, pending: Sequence[log.Record]) -> Taxonomy:
+    draft = Draft(new)
+    finder = TermFinder(draft, pending)
+    for record in pending:
+        try:
+            if topics.logged_keys([record]):
+                raise NotFoundError("It was made on another kind of taxonomy")
+            finder.replay(record)
+        except TaxographError as error:
+            draft.rollback()
+            draft.edits.append({**log.request_of(record), "unfit": str(error)})
+    result = draft.freeze()
+    if sorted(new.pairs()) == sorted(old.pairs()) != sorted(result.pairs()):
+        # An export of the edited taxonomy: making the same moves again would spoil it.
+        kept = ({**log.request_of(record), "unfit": "The new result holds it already"} for record in pending)
+        return replace(new, edits=(*new.edits, *kept))
+    log.report_replay(draft.edits[len(new.edits) :])
+    return result
 
 
 class TermFinder:
