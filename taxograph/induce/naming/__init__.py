@@ -1,0 +1,1 @@
+"""Names for groups of documents or terms: candidates, their scores, and the choice among them."""

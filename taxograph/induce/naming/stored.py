@@ -1,0 +1,54 @@
+"""Between a finished topic tree and a namer, so that a tree can be renamed without its corpus."""
+
+import random
+from collections.abc import Collection, Mapping
+from dataclasses import replace
+
+from taxograph.induce.naming.protocol import Group, Name, NamingRequest
+from taxograph.model import Taxonomy, Topic
+
+MAX_MEMBERS = 64
+
+
+def request_for(tree: Taxonomy, fixed: Collection[str] = ()) -> NamingRequest:
+    """The members are the stored excerpts. The root, the keys in `fixed` and users' names stay."""
+    excerpts: dict[str, list[str]] = {topic.key: [] for topic in tree.topics}
+    for document in tree.documents:
+        if document.excerpt:
+            excerpts[document.topic].append(document.excerpt)
+    topics = sorted(tree.topics, key=lambda topic: topic.depth)
+    for topic in reversed(topics):
+        if topic.parent is not None:
+            excerpts[topic.parent] += excerpts[topic.key]
+    groups = [
+        Group(
+            key=topic.key,
+            parent=topic.parent,
+            size=topic.size,
+            members=_sample(excerpts[topic.key]),
+            phrases=[tree.term[member.term].name for member in tree.topic_terms[topic.key]],
+            name=topic.name,
+            fixed=topic.parent is None or topic.key in fixed or topic.source == "user",
+        )
+        for topic in topics
+    ]
+    return NamingRequest(groups=groups, language=tree.provenance.language)
+
+
+def _sample(texts: list[str]) -> list[str]:
+    return random.Random(0).sample(texts, min(len(texts), MAX_MEMBERS))
+
+
+def with_names(tree: Taxonomy, names: Mapping[str, Name]) -> Taxonomy:
+    """Keys stay as they are, and so do paths and IRIs."""
+    return replace(tree, topics=tuple(named(t, names[t.key]) if t.key in names else t for t in tree.topics))
+
+
+def named(topic: Topic, name: Name) -> Topic:
+    return topic._replace(
+        name=name.text,
+        description=name.description,
+        source=name.source,
+        model=name.model,
+        language=name.language,
+    )
