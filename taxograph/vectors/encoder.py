@@ -1,54 +1,59 @@
-"""A pretrained sentence encoder in ONNX form, from the Hugging Face cache or a folder."""
+"""Sentence encoders: a pretrained one from the Hugging Face hub or a folder, or the caller's own."""
 
-from collections.abc import Iterator, Sequence
+import os
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
-from pathlib import Path
+from typing import overload
 
 import numpy as np
-import onnxruntime
-import tokenizers
 
 from taxograph import progress
-from taxograph.errors import ModelError
+from taxograph.errors import ModelError, SettingsError
 from taxograph.parallel import cores
+from taxograph.vectors.hub import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, REVISIONS, ModelFiles
+from taxograph.vectors.onnx_model import OnnxModel, external_weights
+from taxograph.vectors.pooling import Pooling, declared_pooling
+from taxograph.vectors.protocol import Encoder
+from taxograph.vectors.table import unit
 
-DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
-BATCH_TOKENS, INT8_BATCH_TOKENS = 512, 256
-HUB_SECONDS = 60
+BATCH_TOKENS, INT8_BATCH_TOKENS = 512, 256  # Small enough to stay in the processor's cache.
+CHUNK_TEXTS = 20_000  # Tokenized at once, which bounds memory.
 _CHARACTERS_PER_TOKEN = 20  # Text past this many for each token kept is never tokenized.
-_REMEDY = "connect once to download it, or give --encoder a folder with model.onnx and tokenizer.json"
+_USUAL_CHARACTERS_PER_TOKEN = 4
 
 
-class Encoder:
+class PretrainedEncoder:
     """A text's vector never depends on the other texts in the call, nor on `jobs`."""
 
-    def __init__(self, name: str = DEFAULT_ENCODER, *, quantized: bool = False) -> None:
-        weights = _locate(name, "onnx/model_quantized.onnx" if quantized else "onnx/model.onnx")
-        vocabulary = _locate(name, "tokenizer.json")
-        options = onnxruntime.SessionOptions()
-        options.intra_op_num_threads = 1  # Batches side by side are faster than threads inside one.
-        options.log_severity_level = 4
-        onnxruntime.disable_telemetry_events()
+    def __init__(self, name: str, *, quantized: bool = False, mean_pooled: bool = False) -> None:
+        import tokenizers
+
+        self.name, files = name, ModelFiles(name)
         try:
-            self._session = onnxruntime.InferenceSession(weights, options, ["CPUExecutionProvider"])
-            self._tokenizer = tokenizers.Tokenizer.from_file(vocabulary).compile()
+            self.token_vectors = _transformer(files, quantized, mean_pooled)
+            self._tokenizer = tokenizers.Tokenizer.from_file(str(files.require("tokenizer.json"))).compile()
+            self._pooling = Pooling() if mean_pooled or name in REVISIONS else declared_pooling(files)
+        except ModelError:
+            raise
         except Exception as error:  # onnxruntime's errors share no other base.
-            cause = str(error).splitlines()[0]
-            raise ModelError(f"The encoder {name!r} cannot be read ({cause}); {_REMEDY}") from error
-        self._inputs = {each.name for each in self._session.get_inputs()}
+            cause = str(error).partition("\n")[0]
+            raise ModelError(
+                f"The encoder {name!r} cannot be read ({cause}); download it again, or give another --encoder"
+            ) from error
+        self._prompt_tokens = len(self.tokenize([""])[0]) - 1 if self._pooling.prompt else 0
         # An int8 model scales by the whole batch, so it gets one text a call.
         self._batch_tokens = 1 if quantized else BATCH_TOKENS
 
     def tokenize(self, texts: Sequence[str], max_tokens: int = 128) -> list[list[int]]:
-        cut = [text[: max_tokens * _CHARACTERS_PER_TOKEN] for text in texts]
-        limit = tokenizers.Truncation(max_length=max_tokens)
+        import tokenizers
+
+        cut = [self._pooling.prompt + text[: max_tokens * _CHARACTERS_PER_TOKEN] for text in texts]
+        limit = tokenizers.Truncation(max_length=min(max_tokens, self._pooling.max_tokens or max_tokens))
         return [list(each.ids) for each in self._tokenizer.encode_batch(cut, padding=None, truncation=limit)]
 
-    def token_vectors(self, ids: np.ndarray) -> np.ndarray:
-        """The top layer for (texts, tokens) ids of equal length."""
-        inputs = {"input_ids": ids, "attention_mask": np.ones_like(ids), "token_type_ids": np.zeros_like(ids)}
-        return self._session.run(None, {name: inputs[name] for name in self._inputs})[0]
+    def count_tokens(self, texts: Sequence[str], max_tokens: int = 128) -> list[int]:
+        return list(map(len, self.tokenize(texts, max_tokens)))
 
     def encode(
         self, texts: Sequence[str], *, max_tokens: int = 128, jobs: int | None = None, exact: bool = True
@@ -57,18 +62,16 @@ class Encoder:
 
         With `exact` off, an int8 model works in batches: faster, and repeatable only for the same list.
         """
-        ids = self.tokenize(texts or [""], max_tokens)
-        batches = list(self.batches(ids, None if exact else INT8_BATCH_TOKENS))
-
-        def pooled(batch: list[int]) -> np.ndarray:
-            return self.token_vectors(np.array([ids[row] for row in batch], dtype=np.int64)).mean(axis=1)
-
-        parts = []
+        vectors = np.empty((len(texts), self._pooled(self.tokenize([""])).shape[1]), np.float32)
         with progress.stage("encoding", len(texts)) as advance, ThreadPoolExecutor(cores(jobs)) as pool:
-            for part in pool.map(pooled, batches):
-                parts.append(part / np.linalg.norm(part, axis=1, keepdims=True))
-                advance(len(part))
-        return np.concatenate(parts)[np.argsort(np.concatenate(batches))][: len(texts)]
+            for start in range(0, len(texts), CHUNK_TEXTS):
+                ids = self.tokenize(texts[start : start + CHUNK_TEXTS], max_tokens)
+                batches = list(self.batches(ids, None if exact else INT8_BATCH_TOKENS))
+                parts = pool.map(self._pooled, ([ids[row] for row in batch] for batch in batches))
+                for batch, part in zip(batches, parts, strict=True):
+                    vectors[np.add(batch, start)] = part
+                    advance(len(part))
+        return vectors
 
     def batches(self, ids: list[list[int]], batch_tokens: int | None = None) -> Iterator[list[int]]:
         """Rows of one length: padding costs time and changes the last bits."""
@@ -79,30 +82,91 @@ class Encoder:
             size = max(1, (batch_tokens or self._batch_tokens) // length)
             yield from (rows[start : start + size] for start in range(0, len(rows), size))
 
+    def _pooled(self, ids: list[list[int]]) -> np.ndarray:
+        states = self.token_vectors(np.array(ids, dtype=np.int64))
+        return unit(states if states.ndim == 2 else self._pooling(states, self._prompt_tokens))
+
+
+class CustomEncoder:
+    """The caller's own `Encoder`, with its output checked and normalised."""
+
+    name = None
+
+    def __init__(self, encoder: Encoder) -> None:
+        self.encoder = encoder
+
+    def count_tokens(self, texts: Sequence[str], max_tokens: int = 128) -> list[int]:
+        """An estimate, since the protocol has no tokenizer."""
+        return [min(max_tokens, 2 + len(text) // _USUAL_CHARACTERS_PER_TOKEN) for text in texts]
+
+    def encode(
+        self, texts: Sequence[str], *, max_tokens: int = 128, jobs: int | None = None, exact: bool = True
+    ) -> np.ndarray:
+        asked = list(texts) or [""]
+        with progress.stage("encoding"):
+            vectors = np.asarray(self.encoder.encode(asked), dtype=np.float32)
+        if vectors.ndim != 2 or len(vectors) != len(asked) or not np.isfinite(vectors).all():
+            raise ModelError(
+                f"The encoder gave an array of shape {vectors.shape} for {len(asked):,} texts; "
+                "it must give one row of finite numbers a text"
+            )
+        return unit(vectors)[: len(texts)]
+
+
+TextEncoder = PretrainedEncoder | CustomEncoder
+
+
+def default_encoder(language: str) -> str:
+    return DEFAULT_ENCODER if language == "en" else MULTILINGUAL_ENCODER
+
+
+@overload
+def load_encoder(
+    encoder: str | os.PathLike[str] = ..., *, quantized: bool = ..., mean_pooled: bool = ...
+) -> PretrainedEncoder: ...
+
+
+@overload
+def load_encoder(encoder: Encoder, *, quantized: bool = ..., mean_pooled: bool = ...) -> TextEncoder: ...
+
+
+def load_encoder(
+    encoder: str | os.PathLike[str] | Encoder = DEFAULT_ENCODER,
+    *,
+    quantized: bool = False,
+    mean_pooled: bool = False,
+) -> TextEncoder:
+    """A folder or a Hugging Face repository, loaded once a process; or any `Encoder`.
+
+    `mean_pooled` ignores the pooling and prompt that the model declares, as trees of format 1 did.
+    """
+    if isinstance(encoder, str | os.PathLike):
+        name = os.fspath(encoder)
+        return _pretrained(name, quantized, mean_pooled and name not in REVISIONS)
+    if not isinstance(encoder, Encoder):
+        raise SettingsError(
+            f"encoder is a {type(encoder).__name__}; give a model's name, a folder or an Encoder"
+        )
+    return encoder if isinstance(encoder, TextEncoder) else CustomEncoder(encoder)
+
 
 @lru_cache(maxsize=2)
-def load_encoder(name: str = DEFAULT_ENCODER, *, quantized: bool = False) -> Encoder:
-    """Loaded once a process. `name` is a folder or a Hugging Face repository."""
-    return Encoder(name, quantized=quantized)
+def _pretrained(name: str, quantized: bool, mean_pooled: bool) -> PretrainedEncoder:
+    return PretrainedEncoder(name, quantized=quantized, mean_pooled=mean_pooled)
 
 
-def _locate(name: str, file: str) -> str:
-    if Path(name).is_dir():
-        for path in (Path(name, file), Path(name, Path(file).name)):
-            if path.is_file():
-                return str(path)
-        raise ModelError(f"The folder {name} has no {Path(file).name}; put the encoder's file there")
+def _transformer(
+    files: ModelFiles, quantized: bool, first_output: bool
+) -> Callable[[np.ndarray], np.ndarray]:
+    graph = "model_quantized.onnx" if quantized else "model.onnx"
+    # The multilingual default is always built from safetensors, so that it is the same everywhere.
+    graphs = () if files.name == MULTILINGUAL_ENCODER else (f"onnx/{graph}", graph)
+    path = files.require(*graphs, "model.safetensors")
+    if path.suffix != ".onnx":
+        from taxograph.vectors.bert import Bert
 
-    import huggingface_hub
-
-    try:
-        if isinstance(cached := huggingface_hub.try_to_load_from_cache(name, file), str):
-            return cached
-        # Without a network this fails at once, where the download would retry for half a minute.
-        huggingface_hub.get_hf_file_metadata(huggingface_hub.hf_hub_url(name, file), timeout=HUB_SECONDS)
-        return huggingface_hub.hf_hub_download(name, file)
-    except Exception as error:  # The hub raises its HTTP client's errors as well as its own.
-        raise ModelError(f"The encoder {name!r} is not cached and could not be fetched; {_REMEDY}") from error
-
-
-TextEncoder = Encoder
+        return Bert(path, files.settings("config.json"), quantized=quantized)
+    if not files.is_folder and files.name not in REVISIONS:
+        for name in external_weights(path):
+            files.require(f"onnx/{name}" if path.parent.name == "onnx" else name)
+    return OnnxModel(path, first_output=first_output)

@@ -1,13 +1,17 @@
 import os
-import socket
 import subprocess
 import sys
 
+import huggingface_hub
 import numpy as np
 import pytest
 
 from taxograph.errors import ModelError
-from taxograph.vectors.encoder import load_encoder
+from taxograph.vectors.bert import Bert
+from taxograph.vectors.encoder import MULTILINGUAL_ENCODER, load_encoder
+from taxograph.vectors.hub import ModelFiles
+from taxograph.vectors.table import unit
+from tests.conftest import unavailable
 
 TEXTS = ["cat", "kitten", "tax law", "a rather longer text about the law of taxation", "dog", ""]
 
@@ -31,13 +35,45 @@ def test_a_folder_without_a_model_is_named(tmp_path):
         load_encoder(str(tmp_path))
 
 
-def test_no_model_and_no_network_is_one_line(tmp_path):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        hub = {"HF_HUB_CACHE": str(tmp_path), "HF_ENDPOINT": f"http://127.0.0.1:{closed.getsockname()[1]}"}
-        command = [sys.executable, "-m", "taxograph", "hypernyms", "-"]
-        done = subprocess.run(
-            command, input="a\nb\n", cwd=tmp_path, env=os.environ | hub, capture_output=True, text=True
-        )
-    assert (done.returncode, done.stderr.count("\n")) == (1, 1)
-    assert "--encoder" in done.stderr
+def pretrained(name, **options):
+    try:
+        return load_encoder(name, **options)
+    except ModelError as error:
+        unavailable(str(error))
+
+
+def test_a_graph_built_from_safetensors_agrees_with_the_published_one(encoder):
+    published = encoder.encode(TEXTS)
+    name = "sentence-transformers/all-MiniLM-L6-v2"
+    files = ModelFiles(name)
+    pretrained(name)
+    for quantized, least in (False, 0.99999), (True, 0.97):
+        bert = Bert(files.require("model.safetensors"), files.settings("config.json"), quantized=quantized)
+        built = unit(np.array([bert(np.array([ids]))[0].mean(axis=0) for ids in encoder.tokenize(TEXTS)]))
+        assert (built * published).sum(axis=1).min() > least
+
+
+def test_the_multilingual_encoder_puts_translations_together(encoder):
+    model = pretrained(MULTILINGUAL_ENCODER, quantized=True)
+    dog, *translations, other = model.encode(["The dog runs", "Der Hund läuft", "犬が走る", "The tax law"])
+    assert min(dog @ each for each in translations) > 0.8 > 0.3 > dog @ other
+
+
+def test_any_object_with_encode_is_an_encoder():
+    class Lengths:
+        def encode(self, texts):
+            return [[len(text), 4] for text in texts[:2]]
+
+    assert load_encoder(Lengths()).encode(["cat"]) == pytest.approx(np.array([[0.6, 0.8]]))
+    with pytest.raises(ModelError, match="one row"):
+        load_encoder(Lengths()).encode(["a", "b", "c"])
+
+
+def test_a_run_records_no_telemetry(encoder, tmp_path):
+    home = tmp_path / "home"
+    home.mkdir()
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(("ORT_", "XDG_")) and k != "CI"}
+    places = {"HOME": str(home), "TMPDIR": str(home), "HF_HUB_CACHE": huggingface_hub.constants.HF_HUB_CACHE}
+    code = "from taxograph.vectors.encoder import load_encoder; load_encoder().encode(['a'])"
+    subprocess.run([sys.executable, "-c", code], env=kept | places, check=True)
+    assert [path for path in home.rglob("*") if path.is_file()] == []

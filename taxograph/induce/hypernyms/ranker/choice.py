@@ -14,7 +14,7 @@ from taxograph.induce.hypernyms.ranker.features import Scene
 from taxograph.induce.hypernyms.ranker.model import staged
 from taxograph.induce.hypernyms.ranker.rounds import Ranking, two_rounds
 from taxograph.model import Edge
-from taxograph.vectors.encoder import Encoder
+from taxograph.vectors.encoder import TextEncoder
 
 CUT_OFF_SHARE, MIN_CUT_OFF, MIN_FOREST_CUT_OFF = 0.4, 0.1, 0.2  # Chosen on held-out training hierarchies.
 RUNNERS_UP = 3
@@ -42,7 +42,7 @@ _REASONS = (
 
 
 def ranked_edges(
-    concepts: Concepts, encoder: Encoder, statements: Statements, min_score: float | None, jobs: int | None
+    concepts: Concepts, encoder: TextEncoder, statements: Statements, min_score: float | None, jobs: int | None
 ) -> Proposal:
     staging = staged(concepts.phrases, concepts.language, encoder, root=concepts.root, jobs=jobs)
     with staging as (model, scene), progress.stage("ranking"):

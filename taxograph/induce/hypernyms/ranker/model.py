@@ -17,7 +17,7 @@ from taxograph.induce.hypernyms.ranker.features import Scene, clues_of
 from taxograph.induce.hypernyms.ranker.network import Network
 from taxograph.induce.hypernyms.ranker.projection import Projection
 from taxograph.parallel import cores
-from taxograph.vectors.encoder import Encoder
+from taxograph.vectors.encoder import TextEncoder
 
 FILE = Path(__file__).with_name("weights.npz")
 FORMAT = 1
@@ -48,7 +48,7 @@ def read(phrases: Sequence[Phrase], language: str) -> Sequence[Phrase]:
 def staged(
     phrases: Sequence[Phrase],
     language: str,
-    encoder: Encoder,
+    encoder: TextEncoder,
     *,
     root: int | None,
     eligible: int | None = None,
@@ -70,7 +70,7 @@ def staged(
         yield model, scene
 
 
-def save_models(models: Mapping[str, Model], encoder: Encoder) -> None:
+def save_models(models: Mapping[str, Model], encoder: TextEncoder) -> None:
     arrays = {"format": np.array(FORMAT), "probe": encoder.encode([PROBE])[0]}
     for name, model in models.items():
         parts = {

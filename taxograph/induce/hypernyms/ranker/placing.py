@@ -12,7 +12,7 @@ from taxograph.induce.hypernyms.ranker.features import Table
 from taxograph.induce.hypernyms.ranker.model import staged
 from taxograph.induce.hypernyms.ranker.network import BATCH, Examples, Network, train
 from taxograph.induce.hypernyms.ranker.rounds import Ranking, rank
-from taxograph.vectors.encoder import Encoder
+from taxograph.vectors.encoder import TextEncoder
 
 MAX_EXAMPLES = 4000
 EPOCHS, STEPS, RATE, DECAY = 20, (40, 300), 1e-3, 3.0
@@ -45,7 +45,7 @@ def adapt(network: Network, table: Table, edges: Matrix) -> Network:
 def place(
     phrases: Sequence[Phrase],
     language: str,
-    encoder: Encoder,
+    encoder: TextEncoder,
     pairs: Sequence[tuple[int, int]],
     known: int,
     jobs: int | None,

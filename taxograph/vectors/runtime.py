@@ -1,0 +1,16 @@
+"""The one place that imports onnxruntime, which starts to record telemetry as it is imported."""
+
+import os
+from typing import Any
+
+
+def inference_session(model: str | bytes) -> Any:
+    """A single-threaded CPU session for an ONNX file or a serialised graph."""
+    os.environ["ORT_DISABLE_TELEMETRY"] = "1"
+    import onnxruntime
+
+    onnxruntime.disable_telemetry_events()  # Windows has a second channel.
+    options = onnxruntime.SessionOptions()
+    options.intra_op_num_threads = 1  # Batches side by side are faster than threads inside one.
+    options.log_severity_level = 4
+    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
