@@ -10,7 +10,7 @@ import numpy as np
 
 from taxograph.terms.tokens import Tokens, tokenize
 
-UNKNOWN = "und"
+UNKNOWN, MIXED = "und", "mul"
 
 # Published English lists hold nouns such as "computer", "system" and "bill", which topics need.
 _ENGLISH = """

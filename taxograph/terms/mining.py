@@ -6,7 +6,9 @@ from dataclasses import replace
 
 import numpy as np
 
-from taxograph.terms.languages import connectors, is_stop_word, primary, stop_words
+from taxograph.terms.identification import SAMPLE_TEXTS, language_shares
+from taxograph.terms.languages import MIXED, connectors, is_stop_word, primary, stop_words
+from taxograph.terms.segmentation import character_key, segmented
 from taxograph.terms.tokens import Tokens, is_unspaced, join_words
 from taxograph.terms.vocabulary import Occurrences, Vocabulary, lemma_forms
 
@@ -15,6 +17,10 @@ MIN_ASSOCIATION = 0.2  # Normalised pointwise mutual information (Bouma 2009), a
 MIN_CLOSED = 0.25  # The share of a phrase's uses that a stop word or a break must follow; half that precede.
 
 _CODE = re.compile(r"^\d[\d_]*(?:st|nd|rd|th|s|[a-z]{2,3})?$|\d+[a-z]+\d+[a-z]*\d|\d{5}|([a-z])\1\1\1")
+# Short runs of hiragana are particles and endings, and one letter of a syllabary or of Thai is no word.
+_GRAMMATICAL = re.compile("[\u3040-\u309f]{1,3}|[^\u3400-\u9fff]")
+# Alone, one Han character or two of katakana would be found inside a great many other words.
+_FRAGMENT = re.compile("[\u3400-\u9fff]|[\u30a0-\u30ff]{2}")
 
 
 def mine_terms(
@@ -28,21 +34,7 @@ def mine_terms(
 ) -> tuple[Vocabulary, Occurrences]:
     """The terms that `min_count` documents hold, commonest first, and where they occur."""
     blank = Vocabulary([], [], lemma_forms(tokens.words, language) if lemmas else {})
-    index: dict[str, int] = {}
-    numbers = np.array([index.setdefault(blank.key(word), len(index)) for word in tokens.words], np.int32)
-    ids, words = numbers[tokens.ids], list(index)
-    content = np.array([_is_content(word) for word in words])
-    content[numbers[[is_stop_word(word, language) for word in tokens.words]]] = False
-    if not stop_words(language):  # In any language, the commonest short words are function words.
-        is_common = np.bincount(ids, minlength=len(words)) > 5 + 0.004 * len(ids)
-        content &= ~is_common | np.array([len(word) > 4 for word in words])
-    inner = np.isin(np.arange(len(words)), [index.get(blank.key(word), -1) for word in connectors(language)])
-
-    frequent = np.flatnonzero(content & (np.bincount(ids, minlength=len(words)) >= min_count))
-    mined = _phrases(ids, content, inner, max(2, min_count)) if phrases else []
-    mined += _unspaced_words(ids, words, language, max(2, min_count))
-    keys = [words[i] for i in frequent] + ["_".join(words[i] for i in phrase) for phrase in mined]
-    keys = list(dict.fromkeys(keys))
+    keys = _candidates(tokens, blank, language, min_count, phrases)
     spread = np.bincount(
         Vocabulary(keys, keys, blank.forms).find(tokens).counts().indices, minlength=len(keys)
     )
@@ -60,9 +52,35 @@ def mine_terms(
     return replace(vocabulary, names=names), found
 
 
+def _candidates(tokens: Tokens, blank: Vocabulary, language: str, min_count: int, phrases: bool) -> list[str]:
+    """The keys of the frequent content words and phrases."""
+    languages = list(language_shares(tokens.texts(SAMPLE_TEXTS))) if language == MIXED else [language]
+    tokens = segmented(tokens)
+    index: dict[str, int] = {}
+    numbers = np.array([index.setdefault(blank.key(word), len(index)) for word in tokens.words], np.int32)
+    ids, words = numbers[tokens.ids], list(index)
+    counts, content = np.bincount(ids, minlength=len(words)), np.array([_is_content(word) for word in words])
+    for each in languages:
+        content[numbers[[is_stop_word(word, each) for word in tokens.words]]] = False
+    if not all(map(stop_words, languages)):  # In any language, the commonest short words are function words.
+        is_common = counts > 5 + 0.004 * len(ids)
+        content &= ~is_common | np.array([len(word) > 4 for word in words])
+    joining = [index.get(blank.key(word), -1) for each in languages for word in connectors(each)]
+    inner = np.isin(np.arange(len(words)), joining)
+    found = [
+        [i]
+        for i in np.flatnonzero(content & (counts >= min_count)).tolist()
+        if not _FRAGMENT.fullmatch(words[i])
+    ]
+    found += _phrases(ids, content, inner, max(2, min_count)) if phrases else []
+    return list(dict.fromkeys("_".join(character_key(words[i]) for i in term) for term in found))
+
+
 def _is_content(key: str) -> bool:
+    if is_unspaced(key):
+        return not _GRAMMATICAL.fullmatch(key)
     if len(key) < 2:
-        return is_unspaced(key)
+        return False
     return not _CODE.search(key) and any(map(str.isalpha, key))
 
 
@@ -94,19 +112,6 @@ def _phrases(ids: np.ndarray, content: np.ndarray, inner: np.ndarray, min_count:
         common = count[kinds] >= min_count
         starts, kinds = starts[common], kinds[common]
     return phrases
-
-
-def _unspaced_words(ids: np.ndarray, words: list[str], language: str, min_count: int) -> list[list[int]]:
-    """Pairs of characters that keep together. Most Chinese words are such, and no stop word sets them off."""
-    is_character = np.array(list(map(is_unspaced, words)))[ids]
-    starts = np.flatnonzero(is_character[:-1] & is_character[1:])
-    codes, count = np.unique(ids[starts].astype(np.int64) * len(words) + ids[starts + 1], return_counts=True)
-    pairs, singles = np.column_stack(np.divmod(codes, len(words))), np.bincount(ids).astype(float)
-    bound = np.log(count * len(ids) / singles[pairs].prod(axis=1)) > 2 * MIN_ASSOCIATION * np.log(
-        len(ids) / count
-    )
-    found = pairs[bound & (count >= min_count)].tolist()
-    return [pair for pair in found if not is_stop_word(words[pair[0]] + words[pair[1]], language)]
 
 
 def _spellings(found: Occurrences, tokens: Tokens, language: str, examples: int = 24) -> list[str]:

@@ -5,7 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
-from itertools import chain
+from itertools import chain, pairwise
 
 import numpy as np
 
@@ -24,7 +24,8 @@ _LATEX_ACCENT = re.compile(r"""\{\\['"`^~]\{?([a-zA-Z])\}?\}|\\['"`^~]\{?([a-zA-
 _ENCODED = re.compile(r"^[!-`]{40,}\r?$|^[\w+/=]{60,}\r?$", re.M | re.A)  # Lines of uuencode or base64.
 _ADDRESS = re.compile(r"://|\w@\w|^\W*www\.|\w\.(?:com|org|net|edu|gov)\b")
 _SYMBOL = re.compile(r"[#$%&*+<=>@\\^`{|}~;!?\[\]]")
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"  # Kana, Han, Thai, Lao: phrase mining finds the words.
+# Kana, Han, Thai and Lao. Each character is a token, so that finding a term never depends on a segmenter.
+_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 _LETTER = f"(?:[^\\W_{_UNSPACED}]|[{_MARKS}])"
 _PIECE = re.compile(f"([{_UNSPACED}]|{_LETTER}+(?:[-_'&]{_LETTER}+)*(?:\\+\\+|#(?!\\w))?)|.")
@@ -79,6 +80,11 @@ class Tokens:
     words: list[str]  # As spelled in the text. `words[0]` is `BREAK`.
     ids: np.ndarray
     starts: np.ndarray  # Document `i` is `ids[starts[i] : starts[i + 1]]`.
+
+    def texts(self, limit: int) -> list[str]:
+        """Up to so many documents, evenly spread, as their words alone."""
+        bounds = list(pairwise(self.starts.tolist()))[:: len(self.starts) // limit + 1]
+        return [join_words(self.words[i] for i in self.ids[start:end].tolist() if i) for start, end in bounds]
 
 
 class _Chunks(dict[str, tuple[int, ...]]):

@@ -2,7 +2,6 @@ import random
 
 import pytest
 
-from taxograph.terms.languages import detect_language, other_language
 from taxograph.terms.mining import mine_terms
 from taxograph.terms.tokens import tokenize
 from taxograph.terms.vocabulary import given_terms
@@ -50,24 +49,27 @@ def test_matching_agrees_with_a_plain_search_from_the_right():
 
 
 @pytest.mark.parametrize(
-    ("language", "text"),
+    ("language", "texts", "words"),
     [
-        ("en", "stainless steel kitchen knife, wireless headphones, garden hose, leather wallet"),
-        ("de", "Der Hund läuft durch den Garten und sucht nach einem Ball, den er nicht findet."),
-        ("nl", "De hond loopt door de tuin en zoekt een bal die hij niet kan vinden."),
-        ("es", "El perro corre por el jardín y busca una pelota que no puede encontrar."),
-        ("ru", "Собака бежит по саду и ищет мяч, который она не может найти."),
-        ("zh", "我们的狗在花园里跑，它在找一个球，但是没有找到。"),
+        (
+            "ja",
+            ["昨日のサッカーの試合を見ました", "ソフトウェアを更新しました"],
+            {"試合", "ソフトウェア"},
+        ),
+        ("zh", ["医生发现了病毒", "我们喜欢足球"], {"医生", "病毒", "足球"}),
+        ("th", ["ฉันชอบฟุตบอลและอาหารของเขา", "เขาไปที่โรงเรียน"], {"ฟุตบอล", "อาหาร"}),
     ],
 )
-def test_the_language_is_detected(language, text):
-    assert detect_language(tokenize([text])) == language
+def test_whole_words_are_found_in_text_without_spaces(language, texts, words):
+    names = mine_terms(tokenize(texts * 3), language=language, phrases=False)[0].names
+    assert words <= set(names)
+    assert not set(names) & {"ッカ", "フト", "の", "了", "และ"}
 
 
-def test_a_second_language_is_noticed():
-    english, french = planted(75)[0], planted(25, "fr")[0]
-    assert other_language(english + french) == ("fr", 0.25)
-    assert other_language(english) is None
+def test_a_mixed_corpus_loses_the_stop_words_of_each_language():
+    names = set(mine_terms(tokenize(planted(100)[0] + planted(100, "fr")[0]), language="mul")[0].names)
+    assert "farine" in names
+    assert not names & {"le", "avec", "dans", "the", "with"}
 
 
 def test_a_language_without_a_list_loses_its_commonest_short_words():
