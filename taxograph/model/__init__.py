@@ -17,6 +17,7 @@ from taxograph.model.rows import (
     Term,
     Topic,
 )
+from taxograph.model.scope import Scope
 from taxograph.model.taxonomy import ROOT_KEY, Taxonomy
 
 __all__ = [
@@ -34,6 +35,7 @@ __all__ = [
     "Provenance",
     "Record",
     "Related",
+    "Scope",
     "Shard",
     "TaggedDocument",
     "Taxonomy",

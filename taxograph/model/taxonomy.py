@@ -41,6 +41,10 @@ class Taxonomy:
     artifacts: Mapping[str, bytes] = field(default_factory=dict)  # What `assign` needs. Never pickles.
     edits: tuple[Mapping[str, Any], ...] = ()  # Oldest first; plain JSON values only.
     provenance: Provenance = field(default_factory=Provenance)
+    # Set in a part of a stored taxonomy: the terms that were not loaded have ids below this.
+    id_limit: int = field(default=0, compare=False)
+    # Set by the reader of our own JSON: saving it over a taxonomy restores it, and replays no edit.
+    is_backup: bool = field(default=False, compare=False)
 
     def __repr__(self) -> str:
         if self.topics:
@@ -62,6 +66,12 @@ class Taxonomy:
     @cached_property
     def term(self) -> dict[int, Term]:
         return {term.id: term for term in self.terms}
+
+    @cached_property
+    def next_id(self) -> int:
+        """The lowest id that a new term may take."""
+        ids = [*self.term, *(each.term.id for each in self.deprecated)]
+        return max(self.id_limit, max(ids, default=-1) + 1)
 
     @cached_property
     def topic(self) -> dict[str, Topic]:

@@ -15,7 +15,7 @@ from taxograph.model.validity import validate
 from taxograph.read.files.jsontext import parse_json
 from taxograph.read.files.source import Source
 
-FORMAT = 1
+FORMAT = 2  # Format 1 has fewer fields, and reads the same way.
 
 
 def read_native(file: Source) -> Taxonomy:
@@ -37,7 +37,7 @@ def read_native(file: Source) -> Taxonomy:
     validate(taxonomy)
     if untidy := [row.name for row in (*taxonomy.terms, *taxonomy.topics) if tidy(row.name) != row.name]:
         raise InputError(f"{name}: a name must be trimmed, NFC and on one line; mend {some(untidy)}")
-    return taxonomy
+    return dataclasses.replace(taxonomy, is_backup=True)
 
 
 @cache

@@ -8,13 +8,14 @@ from typing import Any
 
 from taxograph.model import Taxonomy
 
-FORMAT = 1
+FORMAT = 2
 
 
 def native(taxonomy: Taxonomy) -> Iterator[str]:
     encode = json.JSONEncoder(ensure_ascii=False, default=_fallback, sort_keys=False).encode
     yield f'{{"taxograph": {FORMAT}'
-    for field in sorted(dataclasses.fields(taxonomy), key=lambda field: field.name != "provenance"):
+    content = [field for field in dataclasses.fields(taxonomy) if field.compare]
+    for field in sorted(content, key=lambda field: field.name != "provenance"):
         value = getattr(taxonomy, field.name)
         if isinstance(value, tuple) and value:
             yield f',\n"{field.name}": [\n' + ",\n".join(encode(_row(row)) for row in value) + "\n]"
@@ -26,10 +27,10 @@ def native(taxonomy: Taxonomy) -> Iterator[str]:
 def _row(row: Any) -> Any:
     """A named tuple as an object, without the fields that are at their default."""
     if not hasattr(row, "_fields"):
-        return row
+        return [_row(each) for each in row] if isinstance(row, tuple) else row
     defaults = row._field_defaults
     return {
-        name: [_row(each) for each in value] if isinstance(value, tuple) else value
+        name: _row(value) if isinstance(value, tuple) else value
         for name, value in zip(row._fields, row, strict=True)
         if name not in defaults or value != defaults[name]
     }
