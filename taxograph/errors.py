@@ -1,12 +1,37 @@
 """What can go wrong. A message is one line that names the cause and the remedy."""
 
 import difflib
+import re
 import warnings
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+
+_SWITCHES = {
+    "apply",
+    "attach_all",
+    "case_sensitive",
+    "dry_run",
+    "force",
+    "owl",
+    "replace",
+    "save",
+    "subtree",
+    "write",
+    "yes",
+}
+_QUOTED = r"""(?<!\w)(?:'[^']*'|"[^"]*"|`[^`]*`)"""
+# A bare word is a flag's value only where the advice ends, or goes on with another flag.
+_VALUE = rf"{_QUOTED}|(?!(?:out|too|instead|again)\b)\w[\w,.-]*?(?=$|[,.;:)]+(?: |$)| --| or --)"
+_FLAG = re.compile(rf"{_QUOTED}|(?<![\w/-])--(?:param |([a-z][a-z-]*)(?: ({_VALUE}))?( (?=--))?)")
+_on_command_line: ContextVar[bool] = ContextVar("on_command_line", default=False)
 
 
 class TaxographError(Exception):
-    """A mistake that the caller can mend."""
+    """A mistake that the caller can mend. Write options as flags; Python callers read them as keywords."""
+
+    def __str__(self) -> str:
+        return _for_caller(super().__str__())
 
 
 class InputError(TaxographError):
@@ -38,7 +63,37 @@ class TaxographWarning(UserWarning):
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, TaxographWarning, stacklevel=3)
+    warnings.warn(_for_caller(message), TaxographWarning, stacklevel=3)
+
+
+@contextmanager
+def spelled_as_flags() -> Iterator[None]:
+    token = _on_command_line.set(True)
+    try:
+        yield
+    finally:
+        _on_command_line.reset(token)
+
+
+def _for_caller(message: str) -> str:
+    return message if _on_command_line.get() else as_keywords(message)
+
+
+def as_keywords(message: str) -> str:
+    """`--id-column code` becomes `id_column='code'`. Quoted text is the user's, and stays."""
+
+    def keyword(found: re.Match[str]) -> str:
+        flag, value, more = found.groups()
+        if not flag:
+            return "" if found[0] == "--param " else found[0]
+        name = flag.replace("-", "_")
+        if name in _SWITCHES or name.startswith("no_"):
+            value = f"{not name.startswith('no_')} {value or ''}".strip()
+        elif value and value[0].isalnum() and not value.replace(".", "").isdigit():
+            value = repr(value)
+        return f"{name.removeprefix('no_')}={value or ''}{', ' if more else ''}"
+
+    return _FLAG.sub(keyword, message)
 
 
 def plural(count: int, noun: str, many: str | None = None) -> str:

@@ -50,7 +50,7 @@ def running(jobs: int | None = None, scheduler: Any = None) -> Iterator[Runner]:
     if scheduler is None:
         yield LocalRunner(cores(jobs))
         return
-    from taxograph.cluster import connected
+    from taxograph.dask_runner import connected
 
     with connected(scheduler) as runner:
         yield runner

@@ -1,6 +1,7 @@
 """Data flows one way, and quick commands load no heavy library."""
 
 import ast
+import graphlib
 import subprocess
 import sys
 from pathlib import Path
@@ -11,7 +12,7 @@ import taxograph as tg
 from tests.made_up import chain, from_pairs
 
 PACKAGE = Path(tg.__file__).parent
-BASE = {"model", "errors", "progress", "parallel", "cluster", "version"}
+BASE = {"model", "errors", "progress", "parallel", "dask_runner", "version"}
 STAGES = {"read", "terms", "vectors", "induce", "edit", "store", "evaluate", "write"}
 ALLOWED = {
     "vectors": {"terms"},
@@ -20,7 +21,6 @@ ALLOWED = {
     "api": STAGES,
     "cli": {"api"},
     "__main__": {"cli"},
-    "__init__": {"api", "read"},
 }
 HOMES = {"click": "cli/", "tqdm": "cli/", "py2neo": "store/py2neo_graph.py", "ladybug": "store/embedded.py"}
 
@@ -48,6 +48,23 @@ def test_nothing_imports_a_later_stage():
             if wrong_way or top == "pickle" or not name.startswith(HOMES.get(top, "")):
                 faults.append(f"{name}: {module}")
     assert faults == []
+
+
+@pytest.mark.xfail(reason="the store's cycles are still there")
+def test_no_modules_import_each_other():
+    """Imports inside functions count too: they only hide a cycle."""
+    modules = {
+        ".".join(path.relative_to(PACKAGE.parent).with_suffix("").parts).removesuffix(".__init__"): path
+        for path in PACKAGE.rglob("*.py")
+    }
+    needs = {
+        module: {
+            name if name in modules else name.rpartition(".")[0]
+            for name in imports(ast.parse(path.read_text(encoding="utf-8")))
+        }
+        for module, path in modules.items()
+    }
+    graphlib.TopologicalSorter(needs).prepare()
 
 
 @pytest.mark.parametrize("call", ["--help", "list", "show x", "query roots"])

@@ -1,6 +1,7 @@
 """The `taxograph` command: finds the subcommands, and turns errors into one line."""
 
 import gc
+import io
 import os
 import signal
 import sys
@@ -13,7 +14,7 @@ import click
 from taxograph import progress
 from taxograph.cli import commands
 from taxograph.cli.terminal import Terminal
-from taxograph.errors import TaxographError, TaxographWarning
+from taxograph.errors import TaxographError, TaxographWarning, spelled_as_flags
 from taxograph.version import __version__
 
 GRACE_SECONDS = 2
@@ -32,7 +33,7 @@ class Commands(click.Group):
         return import_module(f"{commands.__name__}.{'import_' if cmd_name == 'import' else cmd_name}").command
 
     def invoke(self, ctx: click.Context) -> Any:
-        with warnings.catch_warnings():
+        with warnings.catch_warnings(), spelled_as_flags():
             warnings.simplefilter("always", TaxographWarning)
             warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
             try:
@@ -59,6 +60,10 @@ def run() -> None:
     """The program's entry point."""
     signal.signal(signal.SIGINT, _interrupt)
     gc.set_threshold(200_000)  # Millions of rows hold no cycles, and looking for some is slow.
+    for stream in sys.stdout, sys.stderr:
+        # Windows gives a redirected stream its code page, which cannot hold every name.
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
     main(prog_name="taxograph")
 
 

@@ -4,10 +4,11 @@ import os
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import numpy as np
 
-from taxograph.errors import InputError
+from taxograph.errors import InputError, ModelError
 from taxograph.terms.vocabulary import Occurrences
 from taxograph.vectors.table import Vectors
 
@@ -33,12 +34,22 @@ class Word2vec:
         return vectors
 
 
+def require_gensim() -> Any:
+    """A plain install leaves gensim out on Pythons for which it has no wheel."""
+    try:
+        import gensim
+    except ImportError as error:
+        raise ModelError(
+            "word2vec needs gensim, which is not installed; use Python 3.13 or earlier, "
+            "or install taxograph with its [word2vec] extra, which needs a C compiler"
+        ) from error
+    return gensim
+
+
 def train_word2vec(sentences: Iterable[Sequence[str]], settings: Word2vec, seed: int = 0) -> Vectors:
     """Vectors for the words seen at least `min_count` times. There may be none."""
-    import gensim
-
     text = list(sentences)
-    model = gensim.models.Word2Vec(
+    model = require_gensim().models.Word2Vec(
         sg=settings.skipgram,
         vector_size=settings.size,
         window=settings.window,
@@ -57,14 +68,13 @@ def train_word2vec(sentences: Iterable[Sequence[str]], settings: Word2vec, seed:
 
 def read_word2vec(path: str | os.PathLike[str]) -> Vectors:
     """Binary if named .bin, else text, whose line of counts may be missing. Either may be gzipped."""
-    from gensim import models, utils
-
+    gensim = require_gensim()
     file = Path(path).absolute()  # gensim would fetch anything that looks like an address.
     binary = ".bin" in [suffix.lower() for suffix in file.suffixes[-2:]]
     try:
-        with utils.open(file, "rb") as stream:
+        with gensim.utils.open(file, "rb") as stream:
             headed = len(stream.readline(1000).split()) == 2
-        found = models.KeyedVectors.load_word2vec_format(
+        found = gensim.models.KeyedVectors.load_word2vec_format(
             str(file), binary=binary, no_header=not (headed or binary), encoding="utf-8-sig"
         )
     except OSError as error:

@@ -14,7 +14,8 @@ except ImportError:
     raise ClusterError("Dask is not installed; install taxograph with its [dask] extra") from None
 
 T = TypeVar("T")
-CONNECT_SECONDS, WORKER_SECONDS = 10, 120
+CONNECT_SECONDS, CHECK_SECONDS = 10, 2
+WORKER_SECONDS = 60  # Time for a worker to start, or for its nanny to restart it.
 TASKS_PER_THREAD = 2  # Enough to keep workers busy, few enough that results never pile up.
 
 
@@ -46,13 +47,32 @@ class ClusterRunner:
             for item in items:
                 running.append(self.client.submit(_apply, function, _Sealed(item), common, pure=False))
                 if len(running) > window:
-                    yield running.popleft().result()
+                    yield self._result(running.popleft())
             while running:
-                yield running.popleft().result()
+                yield self._result(running.popleft())
         except distributed.KilledWorker as error:
             raise ClusterError("One shard killed several workers in turn; give them more memory") from error
         except distributed.client.FutureCancelledError as error:
             raise ClusterError("The Dask scheduler went away; start it again, and repeat the run") from error
+
+    def _result(self, future: distributed.Future) -> Any:
+        """Dask itself would wait for ever once the last worker has died."""
+        while True:
+            try:
+                return future.result(timeout=CHECK_SECONDS)
+            except TimeoutError:
+                if future.status == "error":  # The task's own time-out.
+                    raise
+                _await_worker(self.client)
+
+
+def _await_worker(client: distributed.Client) -> None:
+    try:
+        client.wait_for_workers(1, timeout=WORKER_SECONDS)
+    except TimeoutError as error:
+        raise ClusterError(
+            "The Dask cluster has no workers; start some with `dask worker ADDRESS`"
+        ) from error
 
 
 @contextmanager
@@ -68,12 +88,7 @@ def connected(scheduler: Any) -> Iterator[ClusterRunner]:
             f"No Dask scheduler answers at {scheduler}; start one with `dask scheduler`"
         ) from error
     try:
-        try:
-            client.wait_for_workers(1, timeout=WORKER_SECONDS)
-        except TimeoutError as error:
-            raise ClusterError(
-                "The Dask cluster has no workers; start some with `dask worker ADDRESS`"
-            ) from error
+        _await_worker(client)
         yield ClusterRunner(client)
     finally:
         if own:

@@ -6,6 +6,7 @@ import random
 import signal
 import socket
 import sys
+import time
 from contextlib import contextmanager
 
 import pytest
@@ -99,8 +100,30 @@ def test_mining_equals_the_one_process_result(client, corpus, encoder):
 
 
 def test_a_scheduler_that_is_down_is_one_line(cli, corpus, monkeypatch):
-    monkeypatch.setattr("taxograph.cluster.CONNECT_SECONDS", 0.3)
+    monkeypatch.setattr("taxograph.dask_runner.CONNECT_SECONDS", 0.3)
     with socket.socket() as closed:
         closed.bind(("127.0.0.1", 0))
         address = f"tcp://127.0.0.1:{closed.getsockname()[1]}"
         assert "No Dask scheduler" in cli("topics", corpus, "--scheduler", address, code=1).stderr
+
+
+def test_the_run_ends_when_the_last_worker_dies(monkeypatch):
+    monkeypatch.setattr("taxograph.dask_runner.CHECK_SECONDS", 0.2)
+    monkeypatch.setattr("taxograph.dask_runner.WORKER_SECONDS", 1)
+    settings = {
+        "processes": False,
+        "protocol": "tcp",
+        "host": "127.0.0.1",
+        "dashboard_address": "127.0.0.1:0",
+    }
+    with (
+        distributed.LocalCluster(n_workers=1, threads_per_worker=1, **settings) as cluster,
+        distributed.Client(cluster, set_as_default=False) as client,
+        parallel.running(scheduler=client) as runner,
+    ):
+        results = runner.map(pow, range(40), 2)
+        assert next(results) == 0
+        cluster.scale(0)
+        with pytest.raises(tg.TaxographError, match="no workers"):
+            for _ in results:
+                time.sleep(0.1)
