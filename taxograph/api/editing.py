@@ -43,11 +43,11 @@ def carry_over(old: Taxonomy, new: Taxonomy, corpus: Any = None) -> Taxonomy:
 
     def place(tree: Taxonomy, names: set[str]) -> list[Document]:
         from taxograph import parallel
-        from taxograph.induce.topics import assign, placing
+        from taxograph.induce.topics import assign, documents
         from taxograph.read.corpora.corpus import read_corpus
 
         with parallel.running(None) as runner:
-            return placing.place(tree, read_corpus(corpus), runner, assign.Router.of(tree), only=names)[0]
+            return documents.place(tree, read_corpus(corpus), runner, assign.Router.of(tree), only=names)[0]
 
     return carry.carry_over(old, new, Routing(graft, None if corpus is None else place))
 

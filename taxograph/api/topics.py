@@ -1,18 +1,25 @@
 """Topic trees: inducing one, sending documents down it, and splitting a topic."""
 
-from collections.abc import Iterator, Sequence
-from typing import Any
+import inspect
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from typing import Any, Unpack
 
 from taxograph import parallel
 from taxograph.errors import SettingsError, did_you_mean
-from taxograph.induce.topics.adaptive.layer import encoder_of
+from taxograph.induce.naming.protocol import Namer
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
+from taxograph.induce.topics.adaptive.stage import encoder_of
 from taxograph.induce.topics.assign import Assignment, Router, assignments
-from taxograph.induce.topics.placing import place_corpus
+from taxograph.induce.topics.documents import place_corpus
+from taxograph.induce.topics.taxogen.settings import TaxogenOptions
 from taxograph.model import Taxonomy
 from taxograph.read.corpora.corpus import read_corpus
+from taxograph.vectors.protocol import Encoder
 
 METHODS = ("adaptive", "taxogen")
+
+EncoderChoice = str | os.PathLike[str] | Encoder | None
 
 
 def induce_topics(
@@ -23,14 +30,15 @@ def induce_topics(
     depth: int | None = None,
     under: Taxonomy | None = None,
     language: str | None = None,
-    encoder: str | None = None,
+    encoder: EncoderChoice = None,
+    namer: Namer | None = None,
     seed: int = 0,
     text_field: str | None = None,
     id_field: str | None = None,
     encoding: str | None = None,
     jobs: int | None = None,
     scheduler: Any = None,
-    **taxogen: Any,
+    **options: Unpack[TaxogenOptions],
 ) -> Taxonomy:
     """A topic tree from a path, or from any iterable of strings or records.
 
@@ -38,13 +46,14 @@ def induce_topics(
     without `depth` the number of levels too. With `under`, both count the new levels below that taxonomy.
     `encoder="none"` works from counts alone. `preset` and TaxoGen's other options imply its method.
     """
-    taxogen = {name: value for name, value in taxogen.items() if value is not None}
+    _check_keywords(options)
+    taxogen: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     method = method or ("taxogen" if taxogen else "adaptive")
-    _check_method(method, taxogen, {"levels": levels, "under": under})
+    _check_method(method, taxogen, {"levels": levels, "under": under, "namer": namer})
     common: dict[str, Any] = {
         "depth": depth,
         "language": language,
-        "encoder": encoder and str(encoder),
+        "encoder": _name_or_object(encoder),
         "seed": seed,
     }
     fields = {"text_field": text_field, "id_field": id_field, "encoding": encoding}
@@ -58,9 +67,22 @@ def induce_topics(
     from taxograph.induce.topics.adaptive.build import induce_adaptive
 
     totals = None if levels is None else (levels,) if isinstance(levels, int) else tuple(levels)
-    settings, corpus = AdaptiveSettings(levels=totals, **common), read_corpus(documents, **fields)
+    settings, corpus = (
+        AdaptiveSettings(levels=totals, namer=namer, **common),
+        read_corpus(documents, **fields),
+    )
     with parallel.running(jobs, scheduler) as runner:
         return induce_adaptive(corpus, settings, runner, under, jobs)
+
+
+def _name_or_object(encoder: EncoderChoice) -> str | Encoder | None:
+    return os.fspath(encoder) if isinstance(encoder, os.PathLike) else encoder
+
+
+def _check_keywords(given: Iterable[str]) -> None:
+    known = {*inspect.signature(induce_topics).parameters, *TaxogenOptions.__annotations__} - {"options"}
+    if unknown := [name for name in given if name not in known]:
+        raise SettingsError(f"induce_topics has no keyword {unknown[0]!r}.{did_you_mean(unknown[0], known)}")
 
 
 def _check_method(method: str, taxogen: dict[str, Any], adaptive: dict[str, Any]) -> None:
@@ -81,7 +103,7 @@ def assign(
     taxonomy: Taxonomy,
     documents: Any,
     *,
-    encoder: str | None = None,
+    encoder: EncoderChoice = None,
     text_field: str | None = None,
     id_field: str | None = None,
     encoding: str | None = None,
@@ -92,7 +114,7 @@ def assign(
 
     `encoder` is needed only if the tree was made with a model in a folder that has moved.
     """
-    router = Router.of(taxonomy, jobs, encoder and str(encoder))
+    router = Router.of(taxonomy, jobs, _name_or_object(encoder))
     corpus = read_corpus(documents, text_field=text_field, id_field=id_field, encoding=encoding)
 
     def stream() -> Iterator[Assignment]:
@@ -108,7 +130,8 @@ def split_topic(
     corpus: Any,
     parts: int | None = None,
     *,
-    encoder: str | None = None,
+    encoder: EncoderChoice = None,
+    namer: Namer | None = None,
     seed: int = 0,
     text_field: str | None = None,
     id_field: str | None = None,
@@ -121,10 +144,10 @@ def split_topic(
     if parts is not None and parts < 2:
         raise SettingsError(f"parts is {parts}; a split needs at least 2")
     made = taxonomy.provenance
-    encoder = encoder or encoder_of(taxonomy.artifacts)
+    encoder = _name_or_object(encoder) or encoder_of(taxonomy.artifacts)
     language = made.language if made.method == "adaptive" else None
     settings = AdaptiveSettings(
-        levels=(parts,) if parts else None, language=language, encoder=encoder, seed=seed
+        levels=(parts,) if parts else None, language=language, encoder=encoder, namer=namer, seed=seed
     )
     documents = read_corpus(corpus, text_field=text_field, id_field=id_field, encoding=encoding)
     with parallel.running(jobs) as runner:
@@ -132,7 +155,7 @@ def split_topic(
 
 
 def graft_split(taxonomy: Taxonomy, key: str, artifact: bytes) -> tuple[Taxonomy, list[int]]:
-    """Carries an earlier split's artifact to `key`, and gives the cells for its parts, in their old order."""
+    """Carries an earlier split's artifact to `key`, and gives its parts' clusters, in their old order."""
     from taxograph.induce.topics.adaptive import splitting
 
     return splitting.graft_split(taxonomy, key, artifact)

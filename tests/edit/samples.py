@@ -1,7 +1,7 @@
 """Small made-up taxonomies."""
 
 from taxograph.api.editing import apply_edits
-from taxograph.induce.topics.tree import Node, plant, with_documents
+from taxograph.induce.topics.tree import Node, to_taxonomy, with_documents
 from taxograph.model import Document, Edge, Label, Taxonomy, Term
 
 
@@ -39,10 +39,10 @@ def tree(shape):
         words.extend(content.split())
         cells.append(content.split())
         return Node(
-            name=name, score=1 / len(cells), cell=len(cells), terms=[(id, 1 / (1 + id)) for id in ids]
+            name=name, score=1 / len(cells), clusters=(len(cells),), terms=[(id, 1 / (1 + id)) for id in ids]
         )
 
-    planted = plant(node("", shape), [Term(id, word) for id, word in enumerate(words)])
+    planted = to_taxonomy(node("", shape), [Term(id, word) for id, word in enumerate(words)])
     owner = {cell: topic.key for topic in planted.topics for cell in topic.cells}
     documents = [
         Document(f"doc-{word}", owner[cell], 0.5, f"All about {word}")

@@ -11,7 +11,7 @@ import taxograph as tg
 from taxograph.errors import InputError
 from taxograph.evaluate.judge.figures import cohens_kappa, wilson
 from taxograph.evaluate.judge.questions import Sampling, sample
-from taxograph.induce.topics.tree import Node, plant
+from taxograph.induce.topics.tree import Node, to_taxonomy
 from taxograph.model import Edge, Taxonomy, Term
 from taxograph.read.tables.table import read_table
 from taxograph.write.sheet import write_sheet
@@ -28,7 +28,7 @@ def tree(prefix):
             name=terms[first].name, terms=[(first + n, -n) for n in range(12)], children=list(children)
         )
 
-    return plant(Node(children=[node(a, (node(a + b) for b in "123")) for a in "12"]), terms)
+    return to_taxonomy(Node(children=[node(a, (node(a + b) for b in "123")) for a in "12"]), terms)
 
 
 def read(path):
@@ -218,7 +218,7 @@ def test_each_split_has_its_davies_bouldin_index(cli, tmp_path):
     )
     root = Node(children=[east, Node(name="north", terms=[(3, 1)])])
     with tg.open_store("taxograph.db") as store:
-        store.save(plant(root, map(Term, range(4), "abcd")), name="t")
+        store.save(to_taxonomy(root, map(Term, range(4), "abcd")), name="t")
     rows = json.loads(cli("judge", "splits", "t", "--word-vectors", "v.txt", "--json").stdout)
     assert {row["topic"]: row["davies_bouldin"] for row in rows} == {
         "root": pytest.approx(0.03**0.5),

@@ -12,6 +12,7 @@ from taxograph.model.corpus import SHARD_SIZE
 from taxograph.parallel import Runner
 
 MAX_CHARACTERS = 10_000  # A longer document is judged by its beginning.
+# Enough for a subject of one document in 2,000, and for fitting within 1 GB.
 SAMPLE_DOCUMENTS = 100_000
 SAMPLE_CHARACTERS = 16_000_000
 _SLACK = 4  # Earlier shards may be this many times as poor in distinct text as a late one, without bias.
@@ -35,10 +36,10 @@ def draw_sample(corpus: Corpus, runner: Runner, only: Collection[str] | None = N
     kept: dict[int, str] = {}
     is_whole, characters = True, 0
     with progress.stage("sampling") as advance:
-        for offer, count, is_all in runner.map(_offer, corpus.shards(), only):
-            kept |= offer
+        for candidates, count, is_all in runner.map(_candidates, corpus.shards(), only):
+            kept |= candidates
             is_whole &= is_all
-            characters += sum(map(len, offer.values()))
+            characters += sum(map(len, candidates.values()))
             if len(kept) > 2 * SAMPLE_DOCUMENTS or characters > 2 * SAMPLE_CHARACTERS:
                 lowest = _lowest(kept)
                 is_whole &= len(lowest) == len(kept)
@@ -48,8 +49,8 @@ def draw_sample(corpus: Corpus, runner: Runner, only: Collection[str] | None = N
     return Sample(list(lowest.values()), is_whole and len(lowest) == len(kept))
 
 
-def _offer(shard: Shard, only: Collection[str] | None) -> tuple[dict[int, str], int, bool]:
-    """Texts by fingerprint, the number of documents read, and whether every text is offered.
+def _candidates(shard: Shard, only: Collection[str] | None) -> tuple[dict[int, str], int, bool]:
+    """Texts by fingerprint, the number of documents read, and whether every text is a candidate.
 
     A late shard knows that the corpus is large, and sends only what has a chance to be kept.
     """
@@ -58,8 +59,8 @@ def _offer(shard: Shard, only: Collection[str] | None) -> tuple[dict[int, str], 
     weight = max(len(texts) / SAMPLE_DOCUMENTS, sum(map(len, texts)) / SAMPLE_CHARACTERS)
     so_far = weight * (shard.number * SHARD_SIZE / max(len(records), 1) + 1)
     limit = 2**64 * _SLACK / max(so_far, _SLACK)
-    offer = {n: text for n, text in zip(fingerprints(texts).tolist(), texts, strict=True) if n <= limit}
-    return offer, len(records), so_far <= _SLACK
+    candidates = {n: text for n, text in zip(fingerprints(texts).tolist(), texts, strict=True) if n <= limit}
+    return candidates, len(records), so_far <= _SLACK
 
 
 def _lowest(texts: dict[int, str]) -> dict[int, str]:

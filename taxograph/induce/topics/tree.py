@@ -1,4 +1,4 @@
-"""A method's nested result becomes a taxonomy: keys, sizes, cells, terms and documents."""
+"""A method's nested result becomes a taxonomy: keys, sizes, clusters, terms and documents."""
 
 import re
 import unicodedata
@@ -6,17 +6,20 @@ from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
+from taxograph.induce.naming.protocol import Name
+from taxograph.induce.naming.stored import named
 from taxograph.model import ROOT_KEY, Document, Membership, Taxonomy, Term, Topic, tidy
 
-EXCERPT = 300
+EXCERPT = 300  # Characters.
 
 
 @dataclass(kw_only=True, eq=False)
 class Node:
     name: str = ""
-    cell: int | None = None  # Where the documents that end here go. Parents may have one too.
+    naming: Name | None = None  # All that a namer said of it.
+    clusters: tuple[int, ...] = ()  # Their documents end here. A parent may have one too.
     terms: list[tuple[int, float]] = field(default_factory=list)  # Term id and score; each id in one node.
-    lent: list[tuple[int, float]] = field(default_factory=list)  # Describe this node, but live in another.
+    borrowed: list[tuple[int, float]] = field(default_factory=list)  # Terms whose home is another node.
     score: float | None = None
     coherence: float | None = None
     children: list["Node"] = field(default_factory=list)
@@ -39,38 +42,39 @@ def new_key(name: str, taken: Collection[str]) -> str:
     return key
 
 
-def plant(root: Node, terms: Iterable[Term]) -> Taxonomy:
+def to_taxonomy(root: Node, terms: Iterable[Term]) -> Taxonomy:
     """The tree without documents. `terms` are those that the nodes mention."""
     top = Topic(ROOT_KEY, tidy(root.name) or "all topics", None, 0)
     return graft(Taxonomy(terms=tuple(terms), topics=(top,)), {ROOT_KEY: root})
 
 
 def graft(taxonomy: Taxonomy, nodes: Mapping[str, Node]) -> Taxonomy:
-    """Gives each keyed topic its node's cell, terms and descendants. A term leaves its old home."""
+    """Gives each keyed topic its node's clusters, terms and descendants. A term leaves its old home."""
     topics = dict(taxonomy.topic)
     members: list[Membership] = []
     waiting = list(nodes.items())
     for key, node in waiting:  # Breadth first, so that the higher of two namesakes gets the plain key.
         if topics[key].coherence is None:
             topics[key] = topics[key]._replace(coherence=node.coherence)
-        if node.cell is not None:
-            topics[key] = topics[key]._replace(cells=(*topics[key].cells, node.cell))
+        topics[key] = topics[key]._replace(cells=(*topics[key].cells, *node.clusters))
         members += [Membership(int(term), key, float(score)) for term, score in node.terms]
-        members += [Membership(int(term), key, float(score), 2) for term, score in node.lent]
+        members += [Membership(int(term), key, float(score), 2) for term, score in node.borrowed]
         for child in node.children:
             below = new_key(child.name, topics)
             depth = topics[key].depth + 1
             topics[below] = Topic(below, tidy(child.name), key, depth, child.score)
+            if child.naming:
+                topics[below] = named(topics[below], child.naming)
             waiting.append((below, child))
-    housed = {member.term for member in members if member.rank == 1}
+    moved = {member.term for member in members if member.rank == 1}
     stated = {member[:2] for member in members}
-    kept = [m for m in taxonomy.memberships if m[:2] not in stated and not (m.rank == 1 and m.term in housed)]
+    kept = [m for m in taxonomy.memberships if m[:2] not in stated and not (m.rank == 1 and m.term in moved)]
     return replace(taxonomy, topics=tuple(topics.values()), memberships=(*kept, *members))
 
 
 def owners(taxonomy: Taxonomy) -> dict[int, str]:
-    """The key of the topic that holds each cell."""
-    return {cell: topic.key for topic in taxonomy.topics for cell in topic.cells}
+    """The key of the topic that holds each cluster."""
+    return {cluster: topic.key for topic in taxonomy.topics for cluster in topic.cells}
 
 
 def excerpt(text: str) -> str:

@@ -3,7 +3,7 @@
 import numpy as np
 from scipy import sparse
 
-from taxograph.induce.topics.adaptive.evidence import Evidence
+from taxograph.induce.topics.adaptive.term_statistics import TermStatistics
 from taxograph.terms.languages import articles
 from taxograph.terms.wordnet import load_wordnet
 
@@ -13,10 +13,10 @@ _SHARE = 0.1  # Of a topic's documents.
 class Activities:
     """Every run of a verb, an article and a noun term in an English sample."""
 
-    def __init__(self, evidence: Evidence) -> None:
-        found, wordnet, size = evidence.space.found, load_wordnet(), len(evidence.keys)
-        self._evidence, ids = evidence, found.ids
-        wanted = set(articles("en")) if evidence.language == "en" else set()
+    def __init__(self, statistics: TermStatistics) -> None:
+        found, wordnet, size = statistics.space.found, load_wordnet(), len(statistics.keys)
+        self._statistics, ids = statistics, found.ids
+        wanted = set(articles("en")) if statistics.language == "en" else set()
         at = np.flatnonzero(np.array([word in wanted for word in found.words])[ids[1:-1]]) + 1
         at = at[
             (found.spans[at - 1, 1] + 1 == found.spans[at + 1, 0])
@@ -25,9 +25,9 @@ class Activities:
         ]
         is_verb = np.zeros(size, bool)
         for term in np.unique(ids[at - 1]):
-            key = evidence.keys[term]
-            is_verb[term] = evidence.is_term[term] and key in wordnet.bases(key, "verb")
-        at = at[is_verb[ids[at - 1]] & evidence.is_noun[ids[at + 1]]]
+            key = statistics.keys[term]
+            is_verb[term] = statistics.is_term[term] and key in wordnet.bases(key, "verb")
+        at = at[is_verb[ids[at - 1]] & statistics.is_noun[ids[at + 1]]]
         self._codes, kinds = np.unique(ids[at - 1].astype(np.int64) * size + ids[at + 1], return_inverse=True)
         rows = np.searchsorted(found.starts, at, side="right") - 1
         self._uses = sparse.csr_array(
@@ -40,8 +40,8 @@ class Activities:
         here, names = np.bincount(self._uses[rows].indices), {}
         for kind in np.argsort(-here, kind="stable")[:3]:
             if here[kind] >= max(3, _SHARE * len(rows)):
-                verb, noun = divmod(int(self._codes[kind]), len(self._evidence.keys))
-                name = f"{gerund(self._evidence.keys[verb])} {self._evidence.names[noun]}"
+                verb, noun = divmod(int(self._codes[kind]), len(self._statistics.keys))
+                name = f"{gerund(self._statistics.keys[verb])} {self._statistics.names[noun]}"
                 names[name] = int(here[kind]), int(self._everywhere[kind])
         return names
 

@@ -1,4 +1,8 @@
-"""Linear algebra on sparse document-term matrices. No result depends on the number of threads."""
+"""Linear algebra on sparse document-term matrices. No result depends on the number of threads.
+
+scikit-learn's ridge solves one target at a time, which is ten times as slow; importing it takes longer
+than the SVD does.
+"""
 
 from concurrent.futures import ThreadPoolExecutor
 
@@ -9,7 +13,9 @@ from taxograph.parallel import cores
 from taxograph.vectors.table import unit
 
 _COLUMNS = 32  # Targets that one thread solves for.
-_ROUNDS = 10
+_ITERATIONS = 10  # Of conjugate gradients. Stopping early regularises too.
+_OVERSAMPLING = 16
+SELF_WEIGHT = 2  # In smoothing, a point counts as much as a mutual nearest neighbour.
 _ROWS = 500  # Points whose neighbours one thread finds.
 
 
@@ -17,26 +23,20 @@ def centred(points: np.ndarray) -> np.ndarray:
     return unit(points - points.mean(axis=0))
 
 
-def principal(points: np.ndarray, size: int) -> np.ndarray:
+def pca(points: np.ndarray, size: int) -> np.ndarray:
     """The points along their first principal axes."""
     return points @ np.linalg.eigh(points.T @ points)[1][:, : -size - 1 : -1]
 
 
-def indicator(groups: np.ndarray, count: int) -> sparse.csc_array:
-    """Groups by points, so that a product with it adds up each group."""
-    ones = np.ones(len(groups), np.float32)
-    return sparse.csc_array((ones, groups, np.arange(len(groups) + 1)), shape=(count, len(groups)))
-
-
-def term_vectors(matrix: sparse.csr_array, size: int, rounds: int = 3) -> np.ndarray:
+def term_vectors(matrix: sparse.csr_array, size: int, power_iterations: int = 3) -> np.ndarray:
     """A unit vector for each column, from a randomised SVD (Halko et al. 2011)."""
-    width = min(size + 16, *matrix.shape)
+    width = min(size + _OVERSAMPLING, *matrix.shape)
     images = np.random.default_rng(0).standard_normal((matrix.shape[0], width), dtype=np.float32)
-    for _ in range(rounds):
+    for _ in range(power_iterations):
         images = matrix @ (matrix.T @ images)
         values, axes = np.linalg.eigh((images.T @ images).astype(float))
         images = images @ (axes / np.sqrt(values.clip(values[-1] * 1e-6 + 1e-30))).astype(np.float32)
-    return unit(principal(matrix.T @ images, size))
+    return unit(pca(matrix.T @ images, size))
 
 
 def least_squares(inputs: np.ndarray, targets: np.ndarray, penalty: float) -> np.ndarray:
@@ -56,7 +56,7 @@ def ridge(matrix: sparse.csr_array, targets: np.ndarray, penalty: float, jobs: i
         residual = matrix.T @ targets[:, start : start + _COLUMNS].astype(np.float32)
         weights, step = np.zeros_like(residual), scale * residual
         error = _dots(residual, step)
-        for _ in range(_ROUNDS):
+        for _ in range(_ITERATIONS):
             image = matrix.T @ (matrix @ step) + penalty * step
             length = error / _dots(step, image)
             weights += length * step
@@ -87,12 +87,12 @@ def neighbours(points: np.ndarray, count: int, jobs: int | None) -> np.ndarray:
         return np.vstack(list(pool.map(block, range(0, len(points), _ROWS))))
 
 
-def diffused(points: np.ndarray, near: np.ndarray, steps: int) -> np.ndarray:
+def smoothed(points: np.ndarray, near: np.ndarray, steps: int) -> np.ndarray:
     """Each point averaged with its neighbours and those whose neighbour it is, `steps` times over."""
     size, count = near.shape
     weights = np.tile(np.arange(1, count + 1, dtype=np.float32) ** -0.5, size)
     links = sparse.csr_array((weights, near.ravel(), np.arange(size + 1) * count), shape=(size, size))
-    links = links + links.T + 2 * sparse.eye_array(size, dtype=np.float32)
+    links = links + links.T + SELF_WEIGHT * sparse.eye_array(size, dtype=np.float32)
     walk = sparse.diags_array(1 / links.sum(axis=1)) @ links
     for _ in range(steps):
         points = walk @ points

@@ -1,4 +1,4 @@
-"""The adaptive method from end to end: sample, learn the space, cluster, describe, name and place."""
+"""The adaptive method from end to end: sample, learn the space, cluster, rank terms, name and place."""
 
 from dataclasses import replace
 from pathlib import Path
@@ -8,15 +8,15 @@ from threadpoolctl import threadpool_limits
 
 from taxograph import progress
 from taxograph.errors import InputError, some, warn
-from taxograph.induce.topics.adaptive.branches import branches_of, fill, joined
-from taxograph.induce.topics.adaptive.cells import make_cells
-from taxograph.induce.topics.adaptive.layer import Layer, free_cell
-from taxograph.induce.topics.adaptive.seeds import skeleton, sort_into
+from taxograph.induce.topics.adaptive.branches import attach_branches, branches_of, set_rows
+from taxograph.induce.topics.adaptive.categories import seed_tree, sort_into
+from taxograph.induce.topics.adaptive.centroids import fit_stage
 from taxograph.induce.topics.adaptive.settings import NO_ENCODER, AdaptiveSettings
-from taxograph.induce.topics.adaptive.shape import FEW, deepen, grow
+from taxograph.induce.topics.adaptive.shape import FEW_DOCUMENTS, add_levels, build_levels
 from taxograph.induce.topics.adaptive.space import Space, learn_space
-from taxograph.induce.topics.assign import Router, foreign
-from taxograph.induce.topics.placing import Placed, place_corpus
+from taxograph.induce.topics.adaptive.stage import RoutingStage, next_cluster
+from taxograph.induce.topics.assign import Router, describe_language
+from taxograph.induce.topics.documents import Placements, place_corpus
 from taxograph.induce.topics.sample import Sample, draw_sample, fingerprints
 from taxograph.model import ROOT_KEY, Corpus, Provenance, Taxonomy, Topic
 from taxograph.model.corpus import SHARD_SIZE
@@ -34,18 +34,25 @@ def induce_adaptive(
     jobs: int | None = None,
 ) -> Taxonomy:
     bare = Taxonomy(topics=(Topic(ROOT_KEY, "all topics", None, 0),))
-    frame, about = (bare, {}) if under is None else skeleton(under)
+    base, descriptions = (bare, {}) if under is None else seed_tree(under)
     sample = draw_sample(corpus, runner)
     known = None
     with threadpool_limits(1):
         space = space_of(sample, settings, jobs)
-        _remark(sample, space, settings)
-        if frame.artifacts:
-            tree = refine(frame, ROOT_KEY, cells_of(frame, sample.texts, jobs), space, settings, jobs)
+        _report_corpus(sample, space, settings)
+        if base.artifacts:
+            tree = refine(
+                base,
+                ROOT_KEY,
+                clusters_of(Router.of(base, jobs, settings.encoder_object), sample.texts),
+                space,
+                settings,
+                jobs,
+            )
         else:
-            tree, layer = _start(frame, about, space, settings, jobs)
-            known = _known(tree, layer, sample, space)
-    encoder = Path(space.reader.name) if space.reader else Path(NO_ENCODER)
+            tree, stage = _start(base, descriptions, space, settings, jobs)
+            known = _known(tree, stage, sample, space)
+    encoder = Path(space.encoder.name) if space.encoder else Path(NO_ENCODER)
     params = {
         "levels": settings.levels and list(map(int, settings.levels)),
         "depth": settings.depth,
@@ -53,14 +60,14 @@ def induce_adaptive(
         "encoder": encoder.name if encoder.is_absolute() else encoder.as_posix(),
     }
     tree = replace(tree, provenance=Provenance(method="adaptive", params=params, language=space.language))
-    tree = place_corpus(tree, corpus, runner, known=known, jobs=jobs)
+    tree = place_corpus(tree, corpus, runner, known=known, jobs=jobs, encoder=settings.encoder_object)
     if unused := [topic.name for topic in tree.topics if not topic.size]:
         warn(f"No document fits {some(unused)}; they stay in the tree, without subtopics")
     return tree
 
 
-def _remark(sample: Sample, space: Space, settings: AdaptiveSettings) -> None:
-    if len(sample.texts) < FEW:
+def _report_corpus(sample: Sample, space: Space, settings: AdaptiveSettings) -> None:
+    if len(sample.texts) < FEW_DOCUMENTS:
         warn(f"With only {len(sample.texts)} distinct documents the topics are rough; add more if you can")
     if settings.language or settings.encoder:
         return
@@ -68,7 +75,7 @@ def _remark(sample: Sample, space: Space, settings: AdaptiveSettings) -> None:
         found = "not English" if space.language == UNKNOWN else f"in the language {space.language!r}"
         progress.note(f"The documents are {found}, so the tree rests on counts; --encoder can name a model.")
     elif other := other_language(sample.texts):
-        warn(f"{foreign(*other)}, which the English model sorts poorly; run them apart, or give --encoder")
+        warn(f"{describe_language(*other)}, which the English model sorts poorly; give --encoder")
 
 
 def space_of(sample: Sample, settings: AdaptiveSettings, jobs: int | None) -> Space:
@@ -82,62 +89,64 @@ def space_of(sample: Sample, settings: AdaptiveSettings, jobs: int | None) -> Sp
 
 
 def _start(
-    frame: Taxonomy, about: dict[str, str], space: Space, settings: AdaptiveSettings, jobs: int | None
-) -> tuple[Taxonomy, Layer]:
-    """The first layer, for a bare root or for categories that have met no document yet."""
-    top = branches_of(frame, ROOT_KEY)
+    base: Taxonomy, descriptions: dict[str, str], space: Space, settings: AdaptiveSettings, jobs: int | None
+) -> tuple[Taxonomy, RoutingStage]:
+    """The first stage, for a bare root or for categories that have met no document yet."""
+    top = branches_of(base, ROOT_KEY)
     with progress.stage("clustering"):
         if top.children:
             leaves = [branch for branch in top.walk() if not branch.children]
-            paths = [frame.path(leaf.key or "") for leaf in leaves]
+            paths = [base.path(leaf.key or "") for leaf in leaves]
             words = [
-                (about[path[-1]], ", ".join(frame.topic[key].name for key in path[:-1])) for path in paths
+                (descriptions[path[-1]], ", ".join(base.topic[key].name for key in path[:-1]))
+                for path in paths
             ]
             groups = sort_into(words, space, jobs)
-            fill(top, {leaf: space.core[groups == n] for n, leaf in enumerate(leaves)})
+            set_rows(top, {leaf: space.core[groups == n] for n, leaf in enumerate(leaves)})
             if not len(top.rows):
                 raise InputError(
                     "No document has a word of the categories; give --encoder one for their language"
                 )
-            deepen(leaves, space, settings)
+            add_levels(leaves, space, settings)
         else:
             top.rows = space.core
-            grow(top, space, settings)
-        layer = make_cells([(top, [0])], np.zeros(len(space.points), int), 1, space)
-    top.cell, top.rows = 0, np.arange(len(space.points))
-    return joined(frame, top, layer, space, jobs), layer
+            build_levels(top, space, settings)
+        stage = fit_stage([(top, [0])], np.zeros(len(space.points), int), 1, space)
+    top.clusters, top.rows = (0,), np.arange(len(space.points))
+    return attach_branches(base, top, stage, space, settings.namer, jobs), stage
 
 
 def refine(
-    tree: Taxonomy, key: str, cells: np.ndarray, space: Space, settings: AdaptiveSettings, jobs: int | None
+    tree: Taxonomy, key: str, clusters: np.ndarray, space: Space, settings: AdaptiveSettings, jobs: int | None
 ) -> Taxonomy:
-    """One more layer, below the leaves under `key`. `cells` are the sample's in the tree as it is."""
+    """One more stage, below the leaves under `key`. `clusters` are the sample's in the tree as it is."""
     top = branches_of(tree, key)
     owned = {branch: tree.topic[branch.key or ""].cells for branch in top.walk()}
     leaves = [branch for branch in owned if not branch.children]
     with progress.stage("clustering"):
-        fill(top, {leaf: space.core[np.isin(cells[space.core], owned[leaf])] for leaf in leaves})
-        deepen(leaves, space, settings)
-        if not (forks := [(leaf, owned[leaf]) for leaf in leaves if leaf.children]):
+        set_rows(top, {leaf: space.core[np.isin(clusters[space.core], owned[leaf])] for leaf in leaves})
+        add_levels(leaves, space, settings)
+        if not (splits := [(leaf, owned[leaf]) for leaf in leaves if leaf.children]):
             raise InputError(
                 "There are too few distinct documents for subtopics; give more, or ask for fewer"
             )
-        layer = make_cells(forks, cells, free_cell(tree), space)
-    fill(top, {branch: np.flatnonzero(np.isin(cells, own)) for branch, own in owned.items()})
-    return joined(tree, top, layer, space, jobs)
+        stage = fit_stage(splits, clusters, next_cluster(tree), space)
+    set_rows(top, {branch: np.flatnonzero(np.isin(clusters, own)) for branch, own in owned.items()})
+    return attach_branches(tree, top, stage, space, settings.namer, jobs)
 
 
-def cells_of(tree: Taxonomy, texts: list[str], jobs: int | None) -> np.ndarray:
-    router = Router.of(tree, jobs)
+def clusters_of(router: Router, texts: list[str]) -> np.ndarray:
     return np.concatenate(
-        [router.cells(texts[at : at + SHARD_SIZE])[0] for at in range(0, len(texts), SHARD_SIZE)]
+        [router.classify(texts[at : at + SHARD_SIZE])[0] for at in range(0, len(texts), SHARD_SIZE)]
     )
 
 
-def _known(tree: Taxonomy, layer: Layer, sample: Sample, space: Space) -> Placed:
-    router, prints = Router.of(tree), fingerprints(sample.texts)
+def _known(tree: Taxonomy, stage: RoutingStage, sample: Sample, space: Space) -> Placements:
+    router, hashes = Router.of(tree), fingerprints(sample.texts)
     parts = [
-        router.read(*layer.share_out(points, np.zeros(len(points), int), np.ones((len(points), 1))))
-        for points in np.array_split(space.points, len(prints) // SHARD_SIZE + 1)
+        router.topics(*stage.route(points, np.zeros(len(points), int), np.ones((len(points), 1))))
+        for points in np.array_split(space.points, len(hashes) // SHARD_SIZE + 1)
     ]
-    return Placed(prints, np.concatenate([p[0] for p in parts]), np.concatenate([p[1][:, -1] for p in parts]))
+    return Placements(
+        hashes, np.concatenate([p[0] for p in parts]), np.concatenate([p[1][:, -1] for p in parts])
+    )

@@ -22,13 +22,13 @@ class Meanings:
         subjects: Mapping[str, Mapping[str, int]],
         jobs: int | None,
     ) -> None:
-        assert space.reader is not None
+        assert space.encoder is not None
         listed = list(
             dict.fromkeys([*subjects, *names, *(t for terms in best_terms.values() for t in terms)])
         )
         self._row = {name: row for row, name in enumerate(listed)}
         self._column = {branch: column for column, branch in enumerate(best_terms)}
-        vectors = space.reader.encode(listed, jobs)
+        vectors = space.encoder.encode(listed, jobs)
         self._names = unit(vectors - COMMON * vectors.mean(axis=0))
         self.breadth, topics, common = {}, [], COMMON * space.encodings.mean(axis=0)
         for branch, terms in best_terms.items():

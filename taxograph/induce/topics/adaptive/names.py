@@ -7,11 +7,12 @@ from typing import NamedTuple
 
 import numpy as np
 
+from taxograph.induce.naming.protocol import Name, Namer
 from taxograph.induce.topics.adaptive import headings
 from taxograph.induce.topics.adaptive.activities import Activities
-from taxograph.induce.topics.adaptive.evidence import Evidence
 from taxograph.induce.topics.adaptive.meanings import Meanings
 from taxograph.induce.topics.adaptive.shape import Branch
+from taxograph.induce.topics.adaptive.term_statistics import TermStatistics
 from taxograph.model import ROOT_KEY
 from taxograph.terms.languages import conjunction
 
@@ -41,11 +42,16 @@ ROUNDS = 4
 
 
 def name_topics(
-    top: Branch, telling: dict[Branch, list[int]], evidence: Evidence, in_use: Iterable[str], jobs: int | None
-) -> None:
+    top: Branch,
+    salient: dict[Branch, list[int]],
+    statistics: TermStatistics,
+    in_use: Iterable[str],
+    jobs: int | None,
+    namer: Namer | None = None,
+) -> dict[Branch, Name]:
     """Names the new branches from the top down. No name occurs twice, even in another inflection."""
-    judge = _Judge(top, telling, evidence, jobs)
-    taken = set(map(evidence.stems, in_use))
+    judge = _Judge(top, salient, statistics, jobs)
+    taken = set(map(statistics.stems, in_use))
     level = [top]
     while level:
         new = [(child, parent) for parent in level for child in parent.children if child.key is None]
@@ -64,8 +70,9 @@ def name_topics(
             }
         for child, name in names.items():
             child.name = name
-            taken.add(evidence.stems(name))
+            taken.add(statistics.stems(name))
         level = [child for parent in level for child in parent.children]
+    return {}
 
 
 def _share_out(
@@ -77,7 +84,7 @@ def _share_out(
 ) -> dict[Branch, str]:
     """The best offers first."""
     names: dict[Branch, str] = {}
-    stems = judge.evidence.stems
+    stems = judge.statistics.stems
     for _, name, child in offers:
         is_open = child not in names and (child, name) not in barred and stems(name) not in taken
         if is_open and judge.may_lie_under(name, parents[child].name):
@@ -93,38 +100,44 @@ def _share_out(
 
 class _Judge:
     def __init__(
-        self, top: Branch, telling: dict[Branch, list[int]], evidence: Evidence, jobs: int | None
+        self, top: Branch, salient: dict[Branch, list[int]], statistics: TermStatistics, jobs: int | None
     ) -> None:
-        self.evidence, self.joint = evidence, f" {conjunction(evidence.language)} "
-        self.everywhere = evidence.mentions(np.arange(evidence.holds.shape[0]))
-        self.term = cache(evidence.term)
-        self.general = set(telling[top][:25])
-        self.subjects = headings.subjects() if evidence.space.reader and evidence.language == "en" else {}
-        activities = Activities(evidence)
+        self.statistics, self.joint = statistics, f" {conjunction(statistics.language)} "
+        self.everywhere = statistics.mentions(np.arange(statistics.presence.shape[0]))
+        self.term = cache(statistics.term)
+        self.general = set(salient[top][:25])
+        self.subjects = (
+            headings.subjects() if statistics.space.encoder and statistics.language == "en" else {}
+        )
+        activities = Activities(statistics)
         self.activities = {b: {} if b.children else activities.of(b.rows) for b in top.walk()}
-        self.candidates = {b: self._candidates(b, telling) for b in top.walk() if b.key is None}
+        self.candidates = {b: self._candidates(b, salient) for b in top.walk() if b.key is None}
         self.meanings = None
-        if evidence.space.reader:
-            best = {branch: [evidence.names[term] for term in terms[:8]] for branch, terms in telling.items()}
+        if statistics.space.encoder:
+            best = {
+                branch: [statistics.names[term] for term in terms[:8]] for branch, terms in salient.items()
+            }
             names = [name for each in self.candidates.values() for name in each]
-            self.meanings = Meanings(evidence.space, best, names, self.subjects, jobs)
+            self.meanings = Meanings(statistics.space, best, names, self.subjects, jobs)
 
-    def _candidates(self, branch: Branch, telling: dict[Branch, list[int]]) -> list[str]:
-        """Its most telling terms, those pushed up into it, and what WordNet has above its children's."""
+    def _candidates(self, branch: Branch, salient: dict[Branch, list[int]]) -> list[str]:
+        """Its most salient terms, those pushed up into it, and what WordNet has above its children's."""
         most = (TOP if branch.children else LEAF).tried
-        own = [term for term, _ in branch.terms[: most // 2] if self.evidence.is_noun[term]]
-        terms = [*telling[branch][:most], *own]
+        own = [term for term, _ in branch.terms[: most // 2] if self.statistics.is_noun[term]]
+        terms = [*salient[branch][:most], *own]
         if not terms and not self.activities[branch]:
-            terms = [int((self.evidence.spread(branch.rows) * self.evidence.is_term).argmax())]
-        names = [*(self.evidence.names[term] for term in terms), *self.activities[branch]]
+            terms = [
+                int((self.statistics.document_frequency(branch.rows) * self.statistics.is_term).argmax())
+            ]
+        names = [*(self.statistics.names[term] for term in terms), *self.activities[branch]]
         if self.subjects:
-            families = ([self.evidence.names[t] for t in telling[child][:15]] for child in branch.children)
+            families = ([self.statistics.names[t] for t in salient[child][:15]] for child in branch.children)
             names += headings.shared_above(families, 15)
         return names
 
     def may_lie_under(self, name: str, above: str) -> bool:
         """Not "cards" under "credit cards", nor "sports" under "golf"; but "cars" under "cars and bikes"."""
-        stems, halves = self.evidence.stems, above.split(self.joint)
+        stems, halves = self.statistics.stems, above.split(self.joint)
         if self.joint in name and any(stems(half) == stems(above) for half in name.split(self.joint)):
             return False
         return not any(
@@ -179,7 +192,7 @@ class _Judge:
 
         In a parent, a heading is used where those just below it are.
         """
-        mentions = self.evidence.mentions(branch.rows)
+        mentions = self.statistics.mentions(branch.rows)
         counts = []
         for name in names:
             if name in self.activities[branch]:
@@ -202,7 +215,7 @@ class _Judge:
         self, names: list[str], fit: np.ndarray, bonus: np.ndarray, shares: np.ndarray
     ) -> Iterator[tuple[float, str]]:
         """For a parent that no one name covers; for a leaf, when its single names are taken."""
-        stems = self.evidence.stems
+        stems = self.statistics.stems
         best = np.argsort(-(fit @ shares + bonus), kind="stable")[: 16 if len(shares) > 1 else 5]
         for pair in combinations([n for n in best if self.joint not in names[n]], 2):
             one, other = pair if shares @ (fit[pair[0]] >= fit[pair[1]]) >= 0.5 else pair[::-1]

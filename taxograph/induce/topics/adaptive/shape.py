@@ -8,16 +8,22 @@ import numpy as np
 
 from taxograph.errors import warn
 from taxograph.induce.topics.adaptive.algebra import centred
-from taxograph.induce.topics.adaptive.clustering import cluster, gather, silhouette
+from taxograph.induce.topics.adaptive.clustering import cluster_documents, cluster_topics, silhouette
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
 from taxograph.induce.topics.adaptive.space import Space
 from taxograph.induce.topics.tree import Node
 
-LEAF = 6  # The fewest documents that a leaf has on average, where the data choose the widths.
-ROOMY = 25  # The same, where there are enough to be choosy.
-MENU = 12  # The most topics that are put side by side, on average, where the data choose.
-THRIFT = 0.01  # The gain in silhouette that e times as many leaves must bring.
-FEW = 100  # Documents.
+MIN_LEAF_SIZE = 6  # The fewest documents that a leaf has on average, where the data choose the widths.
+USUAL_LEAF_SIZE = 25  # The same, where there are enough documents.
+MAX_CHILDREN = 12  # The most topics that are put side by side, on average, where the data choose.
+WIDTH_PENALTY = 0.01  # The gain in silhouette that e times as many leaves must bring.
+FEW_DOCUMENTS = 100  # Below this, topics are rough.
+LEAVES_PER_ROOT_N = 2.2  # At most this many leaves, times the square root of the number of documents.
+MIN_FAN_OUT, GOOD_FAN_OUT, MAX_FAN_OUT = 2.5, 3.5, 8  # Mean children a parent, where only a depth is given.
+# A level of parents is tried at these multiples of the width that gives all levels one fan-out.
+NARROWEST_TOP, NARROWEST_MIDDLE, WIDEST = 1 / 1.3, 1.1, 1.6
+WIDTHS_TRIED = 6  # In geometric steps; the silhouette is flat near its peak.
+SILHOUETTE_SAMPLE = 6000  # Documents on which widths are compared.
 
 
 @dataclass(kw_only=True, eq=False)
@@ -32,7 +38,7 @@ class Branch(Node):
             yield from child.walk()
 
 
-def grow(top: Branch, space: Space, settings: AdaptiveSettings) -> None:
+def build_levels(top: Branch, space: Space, settings: AdaptiveSettings) -> None:
     """Builds a tree under `top`: the leaves first, so that no early cut binds them, then their parents."""
     random = np.random.default_rng(settings.seed)
     if settings.levels:
@@ -47,46 +53,51 @@ def grow(top: Branch, space: Space, settings: AdaptiveSettings) -> None:
         for total in rest:
             leaves = divide(leaves, space, total, random)
     else:
-        level = _grown_from_data(top.rows, space, settings.depth, random)
+        level = _levels_from_data(top.rows, space, settings.depth, random)
     top.children = level
 
 
 def _possible(levels: Sequence[int], documents: int) -> list[int]:
-    totals = [total for total in levels if total <= documents] or [max(2, min(levels[0], documents // LEAF))]
+    totals = [total for total in levels if total <= documents] or [
+        max(2, min(levels[0], documents // MIN_LEAF_SIZE))
+    ]
     if totals != list(levels):
         asked, given = (",".join(map(str, each)) for each in (levels, totals))
         warn(f"{documents:,} distinct documents cannot fill levels {asked}, so the tree has {given}")
     return totals
 
 
-def _grown_from_data(
+def _levels_from_data(
     rows: np.ndarray, space: Space, depth: int | None, random: np.random.Generator
 ) -> list[Branch]:
-    room = max(2, len(rows) // LEAF)
-    most = min(room, max(MENU, int(min(len(rows) / ROOMY, 2.2 * len(rows) ** 0.5))))
+    room = max(2, len(rows) // MIN_LEAF_SIZE)
+    most = min(
+        room, max(MAX_CHILDREN, int(min(len(rows) / USUAL_LEAF_SIZE, LEAVES_PER_ROOT_N * len(rows) ** 0.5)))
+    )
     if depth is None:
         # A few broad fields always stand apart best, but they make parents, not leaves.
-        least = max(most // 6, min(MENU + 4, most - 6))
-        level = _leaves(rows, space, _steps(least, most), random)
-        depth = max(1, int(np.ceil(np.log(len(level)) / np.log(MENU))))
+        least = max(most // 6, min(MAX_CHILDREN + 4, most - 6))
+        level = _leaves(rows, space, _widths(least, most), random)
+        depth = max(1, int(np.ceil(np.log(len(level)) / np.log(MAX_CHILDREN))))
     else:
-        asked, depth = depth, max(1, min(depth, int(np.log(room) / np.log(2.5))))
+        asked, depth = depth, max(1, min(depth, int(np.log(room) / np.log(MIN_FAN_OUT))))
         if depth < asked:
             warn(f"{len(rows):,} distinct documents cannot fill depth {asked}, so the tree has {depth}")
-        most = min(max(most, int(3.5**depth)), room, 2 * MENU * 8 ** (depth - 1))
-        level = _leaves(rows, space, _steps(min(most, max(3**depth, most // 2)), most), random)
+        most = min(max(most, int(GOOD_FAN_OUT**depth)), room, 2 * MAX_CHILDREN * MAX_FAN_OUT ** (depth - 1))
+        level = _leaves(rows, space, _widths(min(most, max(3**depth, most // 2)), most), random)
     for above in range(depth - 1, 0, -1):
         even = len(level) ** (above / (above + 1))  # The width that gives every level the same fan-out.
-        least = max(2**above, round(even / 1.3 if above == 1 else 1.1 * even))
-        level = _parents(level, space, _steps(least, min(len(level) // 2, round(1.6 * even))), random)
+        least = max(2**above, round(even * (NARROWEST_TOP if above == 1 else NARROWEST_MIDDLE)))
+        level = _parents(level, space, _widths(least, min(len(level) // 2, round(WIDEST * even))), random)
     return level
 
 
-def _steps(least: int, most: int) -> list[int]:
+def _widths(least: int, most: int) -> list[int]:
     """Widths to try."""
     least = min(max(least, 3), most)
     return sorted(
-        {round(width) for width in np.geomspace(least, most, 6)} | set(range(least, min(most, MENU)))
+        {round(width) for width in np.geomspace(least, most, WIDTHS_TRIED)}
+        | set(range(least, min(most, MAX_CHILDREN)))
     )
 
 
@@ -95,10 +106,10 @@ def _leaves(rows: np.ndarray, space: Space, widths: list[int], random: np.random
     width = widths[0]
     if len(widths) > 1:
         # Judged before smoothing, which makes clumps even where there are none.
-        some, plain = points[:6000], centred(space.plain[rows[:6000]])
-        fits = [silhouette(plain, cluster(some, width, random, starts=1)) for width in widths]
-        width = widths[np.argmax(fits - THRIFT * np.log(widths))]
-    groups = cluster(points, width, random)
+        some, plain = points[:SILHOUETTE_SAMPLE], centred(space.unsmoothed[rows[:SILHOUETTE_SAMPLE]])
+        fits = [silhouette(plain, cluster_documents(some, width, random, restarts=1)) for width in widths]
+        width = widths[np.argmax(fits - WIDTH_PENALTY * np.log(widths))]
+    groups = cluster_documents(points, width, random)
     return [Branch(rows=rows[groups == group]) for group in range(width)]
 
 
@@ -106,9 +117,9 @@ def _parents(
     level: list[Branch], space: Space, widths: Iterable[int], random: np.random.Generator
 ) -> list[Branch]:
     sizes = np.array([len(branch.rows) for branch in level])
-    means = np.array([space.broad[branch.rows].mean(axis=0) for branch in level])
-    points = space.broad[np.concatenate([branch.rows for branch in level])]
-    tries = [gather(means, sizes, width, random) for width in widths]
+    means = np.array([space.coarse[branch.rows].mean(axis=0) for branch in level])
+    points = space.coarse[np.concatenate([branch.rows for branch in level])]
+    tries = [cluster_topics(means, sizes, width, random) for width in widths]
     groups = max(tries, key=lambda groups: silhouette(points, np.repeat(groups, sizes)))
     families = ([level[n] for n in np.flatnonzero(groups == group)] for group in range(groups.max() + 1))
     return [
@@ -116,7 +127,7 @@ def _parents(
     ]
 
 
-def deepen(leaves: list[Branch], space: Space, settings: AdaptiveSettings) -> None:
+def add_levels(leaves: list[Branch], space: Space, settings: AdaptiveSettings) -> None:
     """Builds levels under topics that exist already."""
     random = np.random.default_rng(settings.seed)
     for total in settings.levels or ():
@@ -128,13 +139,17 @@ def deepen(leaves: list[Branch], space: Space, settings: AdaptiveSettings) -> No
             break
     for _ in range(0 if settings.levels else settings.depth or 1):
         for leaf in leaves:
-            if (most := min(MENU, len(leaf.rows) // LEAF, max(3, len(leaf.rows) // ROOMY))) >= 2:
-                leaf.children = _leaves(leaf.rows, space, _steps(3, most), random)
+            if (
+                most := min(
+                    MAX_CHILDREN, len(leaf.rows) // MIN_LEAF_SIZE, max(3, len(leaf.rows) // USUAL_LEAF_SIZE)
+                )
+            ) >= 2:
+                leaf.children = _leaves(leaf.rows, space, _widths(3, most), random)
         leaves = [child for leaf in leaves for child in leaf.children]
 
 
 def divide(parents: list[Branch], space: Space, total: int, random: np.random.Generator) -> list[Branch]:
-    """Shares `total` children out by the parents' variance. Each gets two or more, or none."""
+    """Shares `total` children out by the parents' variance (Sainte-Laguë). Each gets two or more, or none."""
     parents = [parent for parent in parents if len(parent.rows) >= 2]
     variance = [float(space.fine[p.rows].var(axis=0).sum()) * len(p.rows) for p in parents]
     shares = dict.fromkeys(np.argsort(variance)[::-1][: total // 2].tolist(), 2)

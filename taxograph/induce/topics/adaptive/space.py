@@ -11,48 +11,63 @@ from taxograph import progress
 from taxograph.errors import InputError
 from taxograph.induce.topics.adaptive.algebra import (
     centred,
-    diffused,
     least_squares,
     neighbours,
-    principal,
+    pca,
     ridge,
+    smoothed,
     term_vectors,
 )
-from taxograph.induce.topics.adaptive.projection import Projection, Reader, parts_matrix, tfidf
+from taxograph.induce.topics.adaptive.projection import (
+    CUSTOM_ENCODER,
+    EncoderConfig,
+    Projection,
+    parts_matrix,
+    tfidf,
+)
 from taxograph.induce.topics.adaptive.settings import NO_ENCODER, AdaptiveSettings
 from taxograph.induce.topics.sample import Sample
 from taxograph.terms.languages import detect_language, primary
 from taxograph.terms.mining import mine_terms
 from taxograph.terms.tokens import tokenize
 from taxograph.terms.vocabulary import Occurrences, Vocabulary
-from taxograph.vectors.encoder import DEFAULT_ENCODER, load_encoder
+from taxograph.vectors.encoder import DEFAULT_ENCODER
+from taxograph.vectors.protocol import Encoder
 from taxograph.vectors.table import unit
 
 
-class Diet(NamedTuple):
+class TokenBudget(NamedTuple):
     """What the encoder reads, in tokens, however large the corpus."""
 
-    whole: int  # A corpus this small is read in full, and the encoder becomes part of the rule.
-    budget: int  # Of a larger one it reads this much, and only teaches the terms.
-    local: float  # The weight of the corpus's own term vectors beside the encoder.
+    whole: int  # A corpus this small is read in full, and the encoder is an input of the classifier.
+    distilled: int  # Of a larger one it reads this much, and is distilled into a linear model of the terms.
+    lsa_weight: float  # Of the corpus's own LSA vectors beside the encoder's.
 
 
-SHORT = Diet(whole=120_000, budget=300_000, local=0.25)  # Short texts share few terms.
-LONG = Diet(whole=50_000, budget=160_000, local=0.55)
+SHORT = TokenBudget(whole=120_000, distilled=300_000, lsa_weight=0.25)  # Short texts share few terms.
+LONG = TokenBudget(whole=50_000, distilled=160_000, lsa_weight=0.55)
 SHORT_TEXT = 180  # Characters in the median document.
-CORE = 24_000  # Documents that are clustered; finding their neighbours is quadratic.
-SIZE = 96  # Dimensions.
-NEAR, FAR = 15, 60  # Neighbours that shape the leaves, and the levels above them.
-NEAR_STEPS, FAR_STEPS = 3, 8
-PENALTY = 0.5
+PREFIX_TOKENS = 32, 56  # In distilling, the beginnings of many documents teach more than all of a few.
+LENGTH_SAMPLE = 300  # Texts from which the mean number of tokens is estimated.
+MAX_CLUSTERED = 24_000  # Documents; finding their neighbours is quadratic.
+DIMENSIONS = 96  # Of the space in which topics lie.
+LSA_DIMENSIONS, JOINT_DIMENSIONS = 64, 128  # Beside an encoder; and before smoothing, with one or without.
+LEAF_NEIGHBOURS, PARENT_NEIGHBOURS = 15, 60
+LEAF_STEPS, PARENT_STEPS = 3, 8  # Of smoothing. Parents need only the large masses.
+DOCUMENTS_PER_NEIGHBOUR = 40  # In a small corpus, a wide neighbourhood would wash the topics out.
+RIDGE_PENALTY, DISTILLING_PENALTY = 0.5, 1  # Distilling has fewer examples.
+# A term must be in two documents past so many tokens and documents, and in three past so many documents.
+TWICE_TOKENS, TWICE_DOCUMENTS, THRICE_DOCUMENTS = 10_000, 50, 2000
+MAX_STOP_WORDS = 10_000  # Words that are no terms, but features.
 
 
 @dataclass(frozen=True, eq=False)
 class Space:
     """Rows are the sample's documents, unless said otherwise."""
 
+    texts: list[str]
     language: str
-    reader: Reader | None
+    encoder: EncoderConfig | None
     encodings: np.ndarray  # Of the first documents.
     terms: int  # The vocabulary may go on with other words.
     found: Occurrences
@@ -60,103 +75,131 @@ class Space:
     projection: Projection
     points: np.ndarray  # What the projection makes of each document.
     core: np.ndarray  # The rows to cluster, which have distinct points.
-    plain: np.ndarray  # The first documents, by their own words.
+    unsmoothed: np.ndarray  # The first documents, by their own words.
     fine: np.ndarray  # The same, each drawn towards its neighbours.
-    broad: np.ndarray  # The same, drawn on until only the large masses are left.
+    coarse: np.ndarray  # The same, drawn on until only the large masses are left.
 
 
 def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) -> Space:
     texts = sample.texts
     language = settings.language or detect_language(tokenize(text[:1000] for text in texts[:1000]))
-    diet = SHORT if np.median([len(text) for text in texts]) <= SHORT_TEXT else LONG
-    reader, encodings, is_rule = _reader(settings.encoder, language), np.zeros((0, 1), np.float32), False
-    if reader:
-        reader, count, is_rule = _budgeted(reader, sample, diet)
-        encodings = reader.encode(texts[:count], jobs, exact=is_rule)
+    budget = SHORT if np.median([len(text) for text in texts]) <= SHORT_TEXT else LONG
+    encoder, encodings, in_classifier = (
+        _encoder(settings.encoder, language),
+        np.zeros((0, 1), np.float32),
+        False,
+    )
+    if encoder:
+        encoder, count, in_classifier = _budgeted(encoder, sample, budget)
+        encodings = encoder.encode(texts[:count], jobs, exact=in_classifier)
     with progress.stage("mining terms"):
         vocabulary, found, terms = _terms(
-            texts, language, all_words=bool(reader) and diet is SHORT and not is_rule
+            texts, language, all_words=bool(encoder) and budget is SHORT and not in_classifier
         )
         counts = found.counts()
         features = counts @ parts_matrix(vocabulary.keys)
-        spread = np.bincount(features.indices, minlength=features.shape[1])
-        idf = np.log((2 + len(texts)) / (1 + spread)).astype(np.float32)
+        frequency = np.bincount(features.indices, minlength=features.shape[1])
+        idf = np.log((2 + len(texts)) / (1 + frequency)).astype(np.float32)
         matrix = tfidf(features, idf)
     with progress.stage("learning the space"):
-        plain = _blend(matrix, encodings, diet, jobs)
-        fine, broad = _smoothed(plain, jobs)
+        unsmoothed = _document_vectors(matrix, encodings, budget, jobs)
+        fine, coarse = _smooth(unsmoothed, jobs)
         dense, rest = None, fine
-        if is_rule:
+        if in_classifier:
             inputs = np.column_stack([encodings[: len(fine)], np.ones(len(fine), np.float32)])
-            dense = least_squares(inputs, fine, PENALTY)
+            dense = least_squares(inputs, fine, RIDGE_PENALTY)
             rest = fine - inputs @ dense
-        weights = ridge(matrix[: len(fine)], rest, PENALTY, jobs).astype(np.float16)
-        projection = Projection(vocabulary, idf, weights, reader, dense)
+        weights = ridge(matrix[: len(fine)], rest, RIDGE_PENALTY, jobs).astype(np.float16)
+        projection = Projection(vocabulary, idf, weights, encoder, dense)
         points = projection.apply(matrix, encodings, texts)
     distinct = np.sort(np.unique(unit(points[: len(fine)]).round(4) + 0, axis=0, return_index=True)[1])
     core = distinct[points[distinct].any(axis=1)]
     return Space(
-        language, reader, encodings, terms, found, counts, projection, points, core, plain, fine, broad
+        texts,
+        language,
+        encoder,
+        encodings,
+        terms,
+        found,
+        counts,
+        projection,
+        points,
+        core,
+        unsmoothed,
+        fine,
+        coarse,
     )
 
 
 def _terms(texts: list[str], language: str, *, all_words: bool) -> tuple[Vocabulary, Occurrences, int]:
-    """The words that the rule reads, where they occur, and how many of them, from the first, are terms."""
+    """The words that the classifier reads, where they occur, and how many of the first are terms."""
     tokens = tokenize(texts)
-    min_count = 1 + (len(tokens.ids) > 10_000 and len(texts) > 50) + (len(texts) > 2000)
+    is_large = len(tokens.ids) > TWICE_TOKENS and len(texts) > TWICE_DOCUMENTS
+    min_count = 1 + is_large + (len(texts) > THRICE_DOCUMENTS)
     vocabulary, found = mine_terms(tokens, language=language, min_count=min_count)
     if not vocabulary:
         raise InputError("The documents share no words; check that the right field holds their text")
     if not all_words:
         return vocabulary, found, len(vocabulary)
-    # To stand in for the encoder on "what is your name", the rule needs the stop words too.
+    # To stand in for the encoder on "what is your name", the classifier needs the stop words too.
     uses = np.bincount(found.ids)
     others = np.argsort(-uses, kind="stable")[: np.count_nonzero(uses > 1)]
-    extra = [found.words[n] for n in others[others >= found.terms] if "_" not in found.words[n]][:10_000]
+    extra = [found.words[n] for n in others[others >= found.terms] if "_" not in found.words[n]][
+        :MAX_STOP_WORDS
+    ]
     wider = Vocabulary([*vocabulary.keys, *extra], [*vocabulary.names, *extra], vocabulary.forms)
     return wider, wider.find(tokens), len(vocabulary)
 
 
-def _reader(encoder: str | None, language: str) -> Reader | None:
+def _encoder(encoder: str | Encoder | None, language: str) -> EncoderConfig | None:
+    if not isinstance(encoder, str | None):
+        return EncoderConfig(CUSTOM_ENCODER, quantized=False, model=encoder)
     if encoder == NO_ENCODER or (encoder is None and primary(language) != "en"):
         return None
-    if encoder in (None, DEFAULT_ENCODER):
-        return Reader(DEFAULT_ENCODER, quantized=True)
-    return Reader(str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder, quantized=False)
+    if encoder is None or encoder == DEFAULT_ENCODER:
+        return EncoderConfig(DEFAULT_ENCODER, quantized=True)
+    return EncoderConfig(str(Path(encoder).resolve()) if Path(encoder).is_dir() else encoder, quantized=False)
 
 
-def _budgeted(reader: Reader, sample: Sample, diet: Diet) -> tuple[Reader, int, bool]:
+def _budgeted(encoder: EncoderConfig, sample: Sample, budget: TokenBudget) -> tuple[EncoderConfig, int, bool]:
     """How much of each text to read, of how many, and whether that is all of the corpus."""
-    encoder, size = load_encoder(reader.name, quantized=reader.quantized), len(sample.texts)
-    lengths = np.array(
-        list(map(len, encoder.tokenize(list(map(reader.start, sample.texts[:300])), reader.tokens)))
-    )
-    if sample.is_whole and size * lengths.mean() <= diet.whole and size <= CORE:
-        return reader, size, True
-    # The beginnings of many documents teach more than all of a few.
-    limit = int(np.clip(diet.budget // size, 32, 56))
-    count = int(diet.budget / lengths.clip(max=limit).mean())
-    return replace(reader, tokens=limit), min(CORE, size if count >= 0.9 * size else count), False
+    size, starts = len(sample.texts), list(map(encoder.start, sample.texts[:LENGTH_SAMPLE]))
+    lengths = np.array(encoder.load().count_tokens(starts, encoder.tokens))
+    if sample.is_whole and size * lengths.mean() <= budget.whole and size <= MAX_CLUSTERED:
+        return encoder, size, True
+    limit = int(np.clip(budget.distilled // size, *PREFIX_TOKENS))
+    count = int(budget.distilled / lengths.clip(max=limit).mean())
+    # Nearly all is worth rounding up, so that no document is left out of the clustering.
+    return replace(encoder, tokens=limit), min(MAX_CLUSTERED, size if count >= 0.9 * size else count), False
 
 
-def _blend(matrix: sparse.csr_array, encodings: np.ndarray, diet: Diet, jobs: int | None) -> np.ndarray:
+def _document_vectors(
+    matrix: sparse.csr_array, encodings: np.ndarray, budget: TokenBudget, jobs: int | None
+) -> np.ndarray:
     """What the first documents mean to the encoder, beside what their terms mean in this corpus."""
-    size = min(CORE, len(encodings) if diet is SHORT and len(encodings) else matrix.shape[0])
-    local = centred(matrix[:size] @ term_vectors(matrix, 64 if len(encodings) else 128))
+    size = min(MAX_CLUSTERED, len(encodings) if budget is SHORT and len(encodings) else matrix.shape[0])
+    lsa = centred(
+        matrix[:size] @ term_vectors(matrix, LSA_DIMENSIONS if len(encodings) else JOINT_DIMENSIONS)
+    )
     if not len(encodings):
-        return local
-    meaning = centred(encodings)
-    if diet is LONG:
-        # The encoder saw the beginnings of some; their terms carry what it said to the whole of all.
-        meaning = centred(matrix[:size] @ ridge(matrix[: len(meaning)], principal(meaning, SIZE), 1, jobs))
-    return unit(principal(np.hstack([meaning, diet.local * local]), 128))
+        return lsa
+    semantic = centred(encodings)
+    if budget is LONG:
+        # The encoder read the beginnings of some; distilled into a linear model, it reads the whole of all.
+        semantic = centred(
+            matrix[:size]
+            @ ridge(matrix[: len(semantic)], pca(semantic, DIMENSIONS), DISTILLING_PENALTY, jobs)
+        )
+    return unit(pca(np.hstack([semantic, budget.lsa_weight * lsa]), JOINT_DIMENSIONS))
 
 
-def _smoothed(points: np.ndarray, jobs: int | None) -> tuple[np.ndarray, np.ndarray]:
-    # In a small corpus, a wide neighbourhood would wash the topics out.
-    near, far = min(NEAR, len(points) // 40), min(FAR, len(points) // 40)
+def _smooth(points: np.ndarray, jobs: int | None) -> tuple[np.ndarray, np.ndarray]:
+    near, far = (
+        min(LEAF_NEIGHBOURS, len(points) // DOCUMENTS_PER_NEIGHBOUR),
+        min(PARENT_NEIGHBOURS, len(points) // DOCUMENTS_PER_NEIGHBOUR),
+    )
     if near < 2:
-        return (unit(points[:, :SIZE]),) * 2
+        return (unit(points[:, :DIMENSIONS]),) * 2
     nearest = neighbours(points, far, jobs)
-    fine = unit(principal(diffused(points, nearest[:, :near], NEAR_STEPS), SIZE))
-    return fine, diffused(fine, nearest, FAR_STEPS)
+    fine = unit(pca(smoothed(points, nearest[:, :near], LEAF_STEPS), DIMENSIONS))
+    return fine, smoothed(fine, nearest, PARENT_STEPS)

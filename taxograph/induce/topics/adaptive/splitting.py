@@ -7,15 +7,17 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from taxograph.errors import InputError, SettingsError
-from taxograph.induce.topics.adaptive.build import cells_of, refine, space_of
-from taxograph.induce.topics.adaptive.layer import free_cell, read_layer, with_layer
+from taxograph.induce.topics.adaptive.build import clusters_of, refine, space_of
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
+from taxograph.induce.topics.adaptive.stage import next_cluster, read_stage, with_stage
 from taxograph.induce.topics.assign import Router
-from taxograph.induce.topics.placing import place
+from taxograph.induce.topics.documents import place
 from taxograph.induce.topics.sample import draw_sample
 from taxograph.induce.topics.tree import with_documents
 from taxograph.model import Corpus, Document, Taxonomy
 from taxograph.parallel import Runner
+
+MIN_OWN_SHARE = 0.1  # If fewer of the topic's ids lead to it again, they are another corpus's ids.
 
 
 def split(
@@ -33,17 +35,19 @@ def split(
         raise SettingsError(f"{topic.name!r} has subtopics already; split one of them, or merge them first")
     names = frozenset(document.name for document in tree.documents if document.topic == key)
     sample = draw_sample(corpus, runner, names)
-    cells = cells_of(tree, sample.texts or [""], jobs)
-    is_own = np.isin(cells, topic.cells)
-    if not sample.texts or is_own.mean() < 0.1:
+    clusters = clusters_of(Router.of(tree, jobs, settings.encoder_object), sample.texts or [""])
+    is_own = np.isin(clusters, topic.cells)
+    if not sample.texts or is_own.mean() < MIN_OWN_SHARE:
         raise InputError(
             f"The corpus does not hold the documents of {topic.name!r}; give the one that made the tree"
         )
     own = sample._replace(texts=[text for text, keep in zip(sample.texts, is_own, strict=True) if keep])
     with threadpool_limits(1):
-        result = refine(tree, key, cells[is_own], space_of(own, settings, jobs), settings, jobs)
+        result = refine(tree, key, clusters[is_own], space_of(own, settings, jobs), settings, jobs)
     moved: dict[str, deque[Document]] = {}
-    for document in place(result, corpus, runner, Router.of(result, jobs), only=names)[0]:
+    for document in place(
+        result, corpus, runner, Router.of(result, jobs, settings.encoder_object), only=names
+    )[0]:
         if key in result.path(document.topic):
             moved.setdefault(document.name, deque()).append(document)
     documents = [
@@ -53,8 +57,8 @@ def split(
 
 
 def graft_split(tree: Taxonomy, key: str, artifact: bytes) -> tuple[Taxonomy, list[int]]:
-    """An earlier split's layer, now below `key`; and its new cells, in the order of the old ones."""
-    layer = read_layer(artifact)
-    parts = list(range(len(layer.centres)))
-    layer = replace(layer, first=free_cell(tree), forks=[(list(tree.topic[key].cells), parts)])
-    return replace(tree, artifacts=with_layer(tree.artifacts, layer)), [layer.first + part for part in parts]
+    """An earlier split's stage, now below `key`; and its new clusters, in the order of the old ones."""
+    stage = read_stage(artifact)
+    parts = list(range(len(stage.centroids)))
+    stage = replace(stage, first=next_cluster(tree), splits=[(list(tree.topic[key].cells), parts)])
+    return replace(tree, artifacts=with_stage(tree.artifacts, stage)), [stage.first + part for part in parts]

@@ -14,12 +14,12 @@ from taxograph.induce.topics.taxogen import hyponyms, lexicon
 from taxograph.induce.topics.taxogen.clustering import check_memory
 from taxograph.induce.topics.taxogen.embedding import embedder
 from taxograph.induce.topics.taxogen.index import Index
-from taxograph.induce.topics.taxogen.labels import Evidence
+from taxograph.induce.topics.taxogen.labels import CorpusStatistics
 from taxograph.induce.topics.taxogen.naming import Ranking, rank_terms, swap_labels
-from taxograph.induce.topics.taxogen.recursion import Branch, grow
-from taxograph.induce.topics.taxogen.routing import Router
+from taxograph.induce.topics.taxogen.recursion import TermNode, grow
+from taxograph.induce.topics.taxogen.routing import TermRouter
 from taxograph.induce.topics.taxogen.settings import TaxogenSettings
-from taxograph.induce.topics.tree import Node, plant
+from taxograph.induce.topics.tree import Node, to_taxonomy
 from taxograph.model import Corpus, Edge, Provenance, Taxonomy, Term, tidy
 from taxograph.parallel import Runner
 from taxograph.terms.languages import detect_language
@@ -53,10 +53,10 @@ def induce_taxogen(
         nouns = np.array([lexicon.is_noun_phrase(name, language) for name in vocabulary.names])
         words = np.array([name.count(" ") + 1 for name in vocabulary.names])
         classifier = _classifier(edges, index, settings, params)
-        rankings = rank_terms(tree, Evidence(index, nouns, words, classifier), settings)
+        rankings = rank_terms(tree, CorpusStatistics(index, nouns, words, classifier), settings)
         if settings.swap_labels:
             rankings = swap_labels(tree, rankings, index.vectors)
-        taxonomy, router = _planted(tree, rankings, vocabulary, index), _router(tree, vocabulary)
+        taxonomy, router = _taxonomy(tree, rankings, vocabulary, index), _router(tree, vocabulary)
     provenance = Provenance(method="taxogen", params=params, language=language)
     return replace(taxonomy, candidates=tuple(edges), artifacts=router.artifacts(), provenance=provenance)
 
@@ -72,7 +72,7 @@ def _check_size(text: Occurrences, settings: TaxogenSettings) -> None:
     check_memory(settings.clustering, met)
 
 
-def _check_depth(tree: list[Branch], settings: TaxogenSettings) -> None:
+def _check_depth(tree: list[TermNode], settings: TaxogenSettings) -> None:
     if len(tree) == 1:
         raise InputError(
             f"These {len(tree[0].cluster.documents):,} documents do not split by TaxoGen's rules; "
@@ -82,7 +82,7 @@ def _check_depth(tree: list[Branch], settings: TaxogenSettings) -> None:
         progress.note(f"The tree ends at level {tree[-1].depth}: no topic there was large enough to split")
 
 
-def _check_vectors(tree: list[Branch]) -> None:
+def _check_vectors(tree: list[TermNode]) -> None:
     spaces = [np.vstack([tree[n].cluster.vectors for n in node.children]) for node in tree if node.children]
     if poor := sum(np.linalg.norm(unit(vectors).mean(axis=0)) > COLLAPSED for vectors in spaces):
         warn(
@@ -144,34 +144,38 @@ def _classifier(
     return trained
 
 
-def _planted(tree: list[Branch], rankings: list[Ranking], vocabulary: Vocabulary, index: Index) -> Taxonomy:
+def _taxonomy(
+    tree: list[TermNode], rankings: list[Ranking], vocabulary: Vocabulary, index: Index
+) -> Taxonomy:
     homes = np.zeros(len(vocabulary), dtype=int)
     for number, branch in enumerate(tree):
         homes[branch.cluster.terms] = number
     centres = unit(np.array([unit(index.vectors[branch.cluster.terms]).sum(axis=0) for branch in tree]))
     nodes = [
         Node(
-            cell=0,
+            clusters=(0,),
             terms=[(term, index.df[term] / index.df.max()) for term in np.flatnonzero(homes == 0).tolist()],
         )
     ]
     for number, (branch, ranking) in enumerate(zip(tree[1:], rankings[1:], strict=True), 1):
         node = Node(
             name=vocabulary.names[ranking.terms[0]],
-            cell=number,
+            clusters=(number,),
             score=max(0.0, float(centres[number] @ centres[branch.parent])) if branch.parent else None,
         )
         for term, score in zip(*ranking, strict=True):
-            (node.terms if homes[term] == number else node.lent).append((term, score))
+            (node.terms if homes[term] == number else node.borrowed).append((term, score))
         nodes.append(node)
         nodes[branch.parent].children.append(node)
     for node in nodes:
-        node.children.sort(key=lambda child: -len(tree[child.cell or 0].cluster.documents))
+        node.children.sort(key=lambda child: -len(tree[child.clusters[0]].cluster.documents))
     names = enumerate(vocabulary.names)
-    return plant(nodes[0], (Term(term, tidy(name), frequency=int(index.df[term])) for term, name in names))
+    return to_taxonomy(
+        nodes[0], (Term(term, tidy(name), frequency=int(index.df[term])) for term, name in names)
+    )
 
 
-def _router(tree: list[Branch], vocabulary: Vocabulary) -> Router:
+def _router(tree: list[TermNode], vocabulary: Vocabulary) -> TermRouter:
     clusters = [branch.cluster for branch in tree]
     starts = np.cumsum([0, *(len(cluster.terms) for cluster in clusters)])
     weights, terms = np.concatenate([c.idf for c in clusters]), np.concatenate([c.terms for c in clusters])
@@ -179,4 +183,4 @@ def _router(tree: list[Branch], vocabulary: Vocabulary) -> Router:
     idf.eliminate_zeros()
     splits = ([clusters[child].vectors for child in branch.children] for branch in tree)
     indices = np.array([davies_bouldin(groups) if groups else np.nan for groups in splits])
-    return Router(vocabulary, np.array([branch.parent for branch in tree]), idf, indices)
+    return TermRouter(vocabulary, np.array([branch.parent for branch in tree]), idf, indices)

@@ -10,46 +10,26 @@ from typing import Any
 import numpy as np
 
 from taxograph.errors import SettingsError
-from taxograph.vectors.geometry import directions
+from taxograph.induce.topics.kmeans import Clustering, kmeans_plus_plus, spherical_kmeans
 from taxograph.vectors.table import unit
 
 Clusterer = Callable[[np.ndarray, int, int], np.ndarray]  # Vectors, how many groups, seed.
 
-STARTS, ROUNDS, TOLERANCE = 10, 300, 1e-4
+STARTS, ITERATIONS, TOLERANCE = 10, 300, 1e-4  # As in scikit-learn's k-means.
 MOST_BRANCHES = 10  # The widest split that `knee` tries.
 KNEE_SAMPLE = 2000
 LINKAGE_METRICS = {"ward": "euclidean", "complete": "cosine", "average": "cosine"}
 
 
 def spherical(vectors: np.ndarray, count: int, seed: int) -> np.ndarray:
-    """Spherical k-means (Dhillon and Modha 2001): the best of several k-means++ starts."""
-    return _best_start(unit(vectors), count, np.random.default_rng(seed), STARTS)[1]
+    """Spherical k-means: the best of several k-means++ starts."""
+    return _best_start(unit(vectors), count, np.random.default_rng(seed), STARTS).labels
 
 
-def _best_start(
-    points: np.ndarray, count: int, random: np.random.Generator, starts: int
-) -> tuple[float, np.ndarray]:
-    tries = (_converge(points, _spread_out(points, count, random)) for _ in range(starts))
-    return max(tries, key=lambda found: found[0])
-
-
-def _spread_out(points: np.ndarray, count: int, random: np.random.Generator) -> np.ndarray:
-    """k-means++. On the sphere, squared distance is proportional to 1 - cosine."""
-    chosen, gap = [], np.full(len(points), 2.0)
-    for _ in range(count):
-        chosen.append(random.choice(len(points), p=gap / gap.sum()))
-        gap = np.clip(1 - points @ points[chosen[-1]], 1e-12, gap)
-    return points[chosen]
-
-
-def _converge(points: np.ndarray, centres: np.ndarray) -> tuple[float, np.ndarray]:
-    """The mean cosine to the nearest centre, and the groups."""
-    for _ in range(ROUNDS):
-        before, centres = centres, directions(points, (points @ centres.T).argmax(axis=1), len(centres))
-        if ((centres - before) ** 2).sum() <= TOLERANCE:
-            break
-    cosines = points @ centres.T
-    return float(cosines.max(axis=1).mean()), cosines.argmax(axis=1)
+def _best_start(points: np.ndarray, count: int, random: np.random.Generator, starts: int) -> Clustering:
+    seeds = (kmeans_plus_plus(points, count, random) for _ in range(starts))
+    runs = (spherical_kmeans(points, seed, iterations=ITERATIONS, min_shift=TOLERANCE) for seed in seeds)
+    return max(runs, key=lambda run: run.similarity)
 
 
 def knee(vectors: np.ndarray, seed: int) -> int:
@@ -57,7 +37,7 @@ def knee(vectors: np.ndarray, seed: int) -> int:
     random = np.random.default_rng(seed)
     points = unit(vectors[random.permutation(len(vectors))[:KNEE_SAMPLE]])
     counts = range(1, min(MOST_BRANCHES + 1, len(points)) + 1)
-    fits = np.array([_best_start(points, count, random, starts=3)[0] for count in counts])
+    fits = np.array([_best_start(points, count, random, starts=3).similarity for count in counts])
     return max(2, counts[int(np.argmax(fits - np.linspace(fits[0], fits[-1], len(fits))))])
 
 

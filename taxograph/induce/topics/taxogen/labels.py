@@ -16,7 +16,7 @@ SHOWN = 10
 
 
 @dataclass(frozen=True)
-class Evidence:
+class CorpusStatistics:
     """What is known of the whole corpus."""
 
     index: Index
@@ -29,7 +29,7 @@ class Candidates(NamedTuple):
     cluster: Cluster
     eligible: np.ndarray  # Which of its terms may be shown.
     above: np.ndarray  # The parent's best terms; none at the first level.
-    evidence: Evidence
+    evidence: CorpusStatistics
 
 
 Ranker = Callable[[Candidates], np.ndarray]  # A score for each term of the cluster.

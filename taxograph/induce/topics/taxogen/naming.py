@@ -4,8 +4,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxograph.induce.topics.taxogen.labels import RANKERS, SHOWN, Candidates, Evidence
-from taxograph.induce.topics.taxogen.recursion import Branch
+from taxograph.induce.topics.taxogen.labels import RANKERS, SHOWN, Candidates, CorpusStatistics
+from taxograph.induce.topics.taxogen.recursion import TermNode
 from taxograph.induce.topics.taxogen.settings import TaxogenSettings
 from taxograph.vectors.table import unit
 
@@ -13,13 +13,13 @@ RANK_COST = 0.02  # The cosine that a label must gain for each place that it mov
 
 
 class Ranking(NamedTuple):
-    """A topic's own terms and those lent to it, best first."""
+    """A topic's own terms and those that it borrows, best first."""
 
     terms: np.ndarray
     scores: np.ndarray
 
 
-def rank_terms(tree: list[Branch], evidence: Evidence, settings: TaxogenSettings) -> list[Ranking]:
+def rank_terms(tree: list[TermNode], evidence: CorpusStatistics, settings: TaxogenSettings) -> list[Ranking]:
     ranker = RANKERS[settings.labels] if isinstance(settings.labels, str) else settings.labels
     rankings = [Ranking(np.empty(0, dtype=int), np.empty(0))]  # The root's terms stand for no subject.
     labels_above: list[list[int]] = [[]]
@@ -27,7 +27,7 @@ def rank_terms(tree: list[Branch], evidence: Evidence, settings: TaxogenSettings
         terms, own = branch.cluster.terms, branch.stays(tree)
         eligible = own if settings.label_from == "own" and own.any() else np.ones_like(own)
         scores = ranker(Candidates(branch.cluster, eligible, rankings[branch.parent].terms[:SHOWN], evidence))
-        # A term that was lent to name an ancestor would say nothing new here.
+        # A term that was borrowed to name an ancestor would say nothing new here.
         scores = np.where(np.isin(terms, labels_above[branch.parent]), scores.min() - 1e-6, scores)
         order = np.argsort(-scores, kind="stable")
         order = order[eligible[order]]
@@ -37,7 +37,7 @@ def rank_terms(tree: list[Branch], evidence: Evidence, settings: TaxogenSettings
     return rankings
 
 
-def swap_labels(tree: list[Branch], rankings: list[Ranking], vectors: np.ndarray) -> list[Ranking]:
+def swap_labels(tree: list[TermNode], rankings: list[Ranking], vectors: np.ndarray) -> list[Ranking]:
     """Chooses all labels at once, each among its topic's best terms, so that neighbours' labels are alike.
 
     The sum of the cosines along the edges is maximised exactly, by dynamic programming from the leaves up.

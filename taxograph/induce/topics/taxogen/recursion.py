@@ -16,7 +16,7 @@ from taxograph.parallel import Runner
 
 
 @dataclass
-class Branch:
+class TermNode:
     """A node. Its place in the list that `grow` returns is its number, and parents come first."""
 
     cluster: Cluster
@@ -24,7 +24,7 @@ class Branch:
     depth: int = 0
     children: list[int] = field(default_factory=list)
 
-    def stays(self, tree: list["Branch"]) -> np.ndarray:
+    def stays(self, tree: list["TermNode"]) -> np.ndarray:
         """Which of the cluster's terms have their home here."""
         below = [tree[child].cluster.terms for child in self.children]
         return ~np.isin(self.cluster.terms, np.concatenate([[], *below]))
@@ -37,17 +37,17 @@ class _Task(NamedTuple):
     subcorpus: np.ndarray | None  # None keeps the vectors that the cluster was found in.
 
 
-def grow(index: Index, terms: np.ndarray, settings: TaxogenSettings, runner: Runner) -> list[Branch]:
+def grow(index: Index, terms: np.ndarray, settings: TaxogenSettings, runner: Runner) -> list[TermNode]:
     """The root holds `terms` and every document."""
     blank = np.zeros(len(terms))
     root = Cluster(terms, index.vectors[terms], blank, blank, blank, np.arange(index.counts.shape[0]))
-    tree, tasks = [Branch(root)], [_Task(0, 0, root, None)]
+    tree, tasks = [TermNode(root)], [_Task(0, 0, root, None)]
     # Workers need neither the index's caches nor the user's lists, which are large.
     lean, settings = replace(index), replace(settings, terms=None, word_vectors=None)
     for depth in range(1, settings.depth + 1):
         # The longest first, so that no worker is left alone with one at the end.
         tasks.sort(key=lambda task: -len(task.cluster.terms if task.subcorpus is None else task.subcorpus))
-        results = runner.map(_divide, tasks, lean, settings)
+        results = runner.map(_split_node, tasks, lean, settings)
         done, tasks = zip(tasks, progress.track(results, f"level {depth}", len(tasks)), strict=True), []
         for task, children in sorted(done, key=lambda pair: pair[0].number):
             for cluster, subcorpus in children:
@@ -57,11 +57,13 @@ def grow(index: Index, terms: np.ndarray, settings: TaxogenSettings, runner: Run
                 ):
                     tasks.append(_Task(len(tree), depth, cluster, subcorpus))
                 tree[task.number].children.append(len(tree))
-                tree.append(Branch(cluster, task.number, depth))
+                tree.append(TermNode(cluster, task.number, depth))
     return tree
 
 
-def _divide(task: _Task, index: Index, settings: TaxogenSettings) -> list[tuple[Cluster, np.ndarray | None]]:
+def _split_node(
+    task: _Task, index: Index, settings: TaxogenSettings
+) -> list[tuple[Cluster, np.ndarray | None]]:
     """A node's children, each with the sub-corpus that its own split will need."""
     seed = int(np.random.SeedSequence([settings.seed, task.number]).generate_state(1)[0] >> 1)
     node, embed = task.cluster, embedder(settings)

@@ -2,12 +2,14 @@
 
 import hashlib
 import math
-from collections.abc import Callable, Mapping, Sequence
+import os
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, fields
 from numbers import Integral, Real
-from typing import Any
+from typing import Any, TypedDict
 
-from taxograph.errors import SettingsError, did_you_mean, some
+from taxograph.errors import SettingsError, some
+from taxograph.vectors.protocol import Encoder
 from taxograph.vectors.table import Vectors
 
 AUTO = "auto"
@@ -64,7 +66,7 @@ class TaxogenSettings:
     negatives: int | None = None
     epochs: int | None = None
     training: Mapping[str, Any] | None = None  # Its other defaults.
-    encoder: str | None = None
+    encoder: str | Encoder | None = None
     subcorpus: str | Callable[..., Any] = "clustering"
     neighbours: int = 100
 
@@ -181,14 +183,46 @@ PRESETS: Mapping[str, Mapping[str, Any]] = {
 }
 
 
+class TaxogenOptions(TypedDict, total=False):
+    """The keywords of `induce_topics` that only TaxoGen has; `TaxogenSettings` holds their defaults."""
+
+    preset: str | None
+    terms: str | os.PathLike[str] | Iterable[str] | None
+    phrases: bool | None
+    nouns: bool | None
+    lemmas: bool | None
+    domain_filter: bool | None
+    min_count: int | None
+    max_terms: int | None
+    vectors: str | Callable[..., Any] | None
+    word_vectors: str | os.PathLike[str] | Vectors | None
+    local_vectors: bool | None
+    size: int | None
+    window: int | None
+    negatives: int | None
+    epochs: int | None
+    training: Mapping[str, Any] | None
+    subcorpus: str | Callable[..., Any] | None
+    neighbours: int | None
+    branches: int | str | None
+    clustering: object
+    min_terms: int | None
+    min_documents: int | None
+    push_up: bool | None
+    score: str | Callable[..., Any] | None
+    threshold: float | str | None
+    root_threshold: float | None
+    passes: int | None
+    push_worst: bool | None
+    labels: str | Callable[..., Any] | None
+    label_from: str | None
+    swap_labels: bool | None
+
+
 def from_preset(preset: str | None, options: Mapping[str, Any]) -> TaxogenSettings:
     """The preset's values, or the defaults, with `options` on top."""
     if preset is not None and preset not in PRESETS:
         raise SettingsError(f"There is no preset {preset!r}; choose one of {some(PRESETS, len(PRESETS))}")
-    known = [field.name for field in fields(TaxogenSettings)]
-    for name in options:
-        if name not in known:
-            raise SettingsError(f"TaxoGen has no setting {name!r}.{did_you_mean(name, known)}")
     values = dict(PRESETS[preset]) if preset else {}
     # A preset's value that was chosen for a part does not outlive that part.
     if "threshold" in options or options.get("score", values.get("score")) != values.get("score"):

@@ -212,15 +212,15 @@ def test_french_sent_down_an_english_tree_is_warned_of(counted):
 
 
 def test_a_large_corpus_is_fitted_on_a_sample_whatever_the_cores(monkeypatch):
-    monkeypatch.setattr(space, "CORE", 600)
+    monkeypatch.setattr(space, "MAX_CLUSTERED", 600)
     texts, paths = planted(5200)
     one, two = (tg.induce_topics(texts, levels=[3, 6], encoder="none", jobs=jobs) for jobs in (1, 2))
     assert one == two
     assert purity([document.topic for document in one.documents], paths) > 0.95
 
 
-def test_past_its_budget_the_encoder_only_teaches(encoder, monkeypatch):
-    monkeypatch.setattr(space, "SHORT", space.Diet(whole=1000, budget=3000, local=0.25))
+def test_past_its_budget_the_encoder_is_distilled(encoder, monkeypatch):
+    monkeypatch.setattr(space, "SHORT", space.TokenBudget(whole=1000, distilled=3000, lsa_weight=0.25))
     tree = tg.induce_topics(TEXTS, levels=[3])
     monkeypatch.setattr(type(encoder), "encode", None)
     check_stored_paths(tree, TEXTS)

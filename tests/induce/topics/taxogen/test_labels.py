@@ -6,7 +6,7 @@ import pytest
 
 from taxograph.induce.topics.taxogen import hyponyms, labels, naming
 from taxograph.induce.topics.taxogen.lexicon import in_domain
-from taxograph.induce.topics.taxogen.recursion import Branch
+from taxograph.induce.topics.taxogen.recursion import TermNode
 from taxograph.induce.topics.taxogen.split import Cluster
 from taxograph.model import Edge
 from taxograph.vectors.table import unit
@@ -17,7 +17,7 @@ def topic(pets):
     """Cat and dog, below pet."""
     ones = np.ones(2)
     cluster = Cluster(np.array([0, 1]), np.array([[3.0, 0], [0, 1]]), ones, ones, ones, np.arange(6))
-    evidence = labels.Evidence(pets, np.ones(3, dtype=bool), np.ones(3), None)
+    evidence = labels.CorpusStatistics(pets, np.ones(3, dtype=bool), np.ones(3), None)
     return labels.Candidates(cluster, np.ones(2, dtype=bool), np.array([2]), evidence)
 
 
@@ -72,7 +72,7 @@ def test_swapped_labels_are_the_best_of_all_combinations(seed):
         alike = sum(vectors[chosen[node]] @ vectors[chosen[parents[node]]] for node in (2, 3, 4))
         return alike - naming.RANK_COST * sum(term % 3 for term in chosen)
 
-    swapped = naming.swap_labels([Branch(None, parent) for parent in parents], rankings, vectors)
+    swapped = naming.swap_labels([TermNode(None, parent) for parent in parents], rankings, vectors)
     assert tuple(each.terms[0] for each in swapped) == max(product(*(r.terms for r in rankings)), key=total)
     assert [set(each.terms) for each in swapped] == [set(each.terms) for each in rankings]
 

@@ -12,32 +12,23 @@ from taxograph.terms.hearst import HEAD_FIRST, role
 from taxograph.terms.languages import articles, connectors, lemmatizer, primary
 from taxograph.terms.wordnet import load_wordnet
 
-_BEFORE_VERBS = (
-    "i",
-    "you",
-    "we",
-    "they",
-    "to",
-    "be",
-    "been",
-    "am",
-    "is",
-    "are",
-    "was",
-    "were",
-    "will",
-    "not",
-    "can",
-)
+_BEFORE_VERBS = "i you we they to be been am is are was were will not can"
+# Shares of a word's uses that tell a verb from a noun, where no tagger does.
+VERB_BEFORE_ARTICLE = 0.2  # "cancel the"
+VERB_AFTER_AUXILIARY = 0.25  # "will cancel"
+NOUN_AFTER_ARTICLE = 0.1  # "la commande"
+MIN_ARTICLE_RATE = 0.05  # Titles and notes leave articles out, and then these say nothing.
+# In WordNet's sense counts: "today" is an adverb now and then, and "optical" mostly an adjective.
+NOUN_TO_ADVERB, ADJECTIVE_TO_NOUN = 3, 1.5
 
 
-class Evidence:
+class TermStatistics:
     def __init__(self, space: Space) -> None:
         self.space, self.language = space, primary(space.language)
         self.keys, self.names = space.projection.vocabulary.keys, space.projection.vocabulary.names
         self._key = space.projection.vocabulary.key
         self.is_term = np.arange(len(self.keys)) < space.terms
-        self.holds = _binary(space.counts)
+        self.presence = _binary(space.counts)
         self._terms = {key: term for term, key in enumerate(self.keys)}
         self.words = np.array([len(name.split()) for name in self.names])
         self._role: Callable[[str], str] = cache(lambda word: role(word, self.language))
@@ -48,9 +39,9 @@ class Evidence:
         """The term of this name in any inflection, or -1."""
         return self._terms.get("_".join(map(self._key, name.split())), -1)
 
-    def spread(self, rows: np.ndarray) -> np.ndarray:
+    def document_frequency(self, rows: np.ndarray) -> np.ndarray:
         """How many of these documents hold each term."""
-        return np.bincount(self.holds[rows].indices, minlength=len(self.keys))
+        return np.bincount(self.presence[rows].indices, minlength=len(self.keys))
 
     def mentions(self, rows: np.ndarray) -> np.ndarray:
         """The same, but a word also counts inside a phrase."""
@@ -58,24 +49,26 @@ class Evidence:
 
     @cached_property
     def _mentions(self) -> sparse.csr_array:
-        return _binary(self.holds @ parts_matrix(self.keys)[:, : len(self.keys)])
+        return _binary(self.presence @ parts_matrix(self.keys)[:, : len(self.keys)])
 
     @cached_property
     def columns(self) -> sparse.csc_array:
-        return self.holds.tocsc()
+        return self.presence.tocsc()
 
     @cached_property
     def is_noun(self) -> np.ndarray:
         """Noun phrases, by the dictionary where there is one, and by their place among articles."""
         uses = np.bincount(self.space.found.ids, minlength=len(self.keys))[: len(self.keys)]
         before, after = self._beside(articles(self.language))
-        is_verb = (before > 0.2 * (uses + 2)) & (before > 2 * after)
+        is_verb = (before > VERB_BEFORE_ARTICLE * (uses + 2)) & (before > 2 * after)
         if self.language == "en":
-            is_verb |= self._beside(_BEFORE_VERBS)[1] > np.maximum(0.25 * (uses + 2), 2 * after)
-        elif self.language in HEAD_FIRST and after.sum() > 0.05 * uses.sum():
+            is_verb |= self._beside(_BEFORE_VERBS.split())[1] > np.maximum(
+                VERB_AFTER_AUXILIARY * (uses + 2), 2 * after
+            )
+        elif self.language in HEAD_FIRST and after.sum() > MIN_ARTICLE_RATE * uses.sum():
             # With no dictionary, a noun is a word that follows an article now and then.
             heads = np.unique([key.partition("_")[0] for key in self.keys], return_inverse=True)[1]
-            is_verb = (np.bincount(heads, after) < 0.1 * np.bincount(heads, uses))[heads]
+            is_verb = (np.bincount(heads, after) < NOUN_AFTER_ARTICLE * np.bincount(heads, uses))[heads]
             is_verb &= [name.islower() for name in self.names]
         return self.is_term & ~is_verb & np.array([self._reads_as_noun(name) for name in self.names])
 
@@ -108,7 +101,10 @@ class Evidence:
     def _is_head(self, word: str) -> bool:
         """A noun, but not "today", "right" or "optical"."""
         usage = load_wordnet().usage(word)
-        is_other = 3 * usage["adverb"] > usage["noun"] or usage["adjective"] > 1.5 * usage["noun"]
+        is_other = (
+            NOUN_TO_ADVERB * usage["adverb"] > usage["noun"]
+            or usage["adjective"] > ADJECTIVE_TO_NOUN * usage["noun"]
+        )
         return self._role(word) == "noun" and not is_other
 
     def stems(self, name: str) -> frozenset[str]:

@@ -3,22 +3,24 @@
 import numpy as np
 
 from taxograph.errors import SettingsError
-from taxograph.induce.topics.adaptive.algebra import centred, indicator, least_squares
+from taxograph.induce.topics.adaptive.algebra import centred, least_squares
 from taxograph.induce.topics.adaptive.projection import parts_matrix, tfidf
 from taxograph.induce.topics.adaptive.settings import MAX_TOPICS
 from taxograph.induce.topics.adaptive.space import Space
+from taxograph.induce.topics.kmeans import indicator
 from taxograph.induce.topics.tree import new_key
 from taxograph.model import ROOT_KEY, Taxonomy, Topic
 from taxograph.terms.tokens import tokenize
 from taxograph.vectors.table import unit
 
 MAX_SEED_DEPTH = 50
-SUPPORT = 0.08  # A mean cosine between a category and its documents that is always enough.
-ROUNDS = 5
-PULL = 12  # How far the documents may draw a category away from its words.
+MIN_SUPPORT = 0.08  # A mean cosine between a category and its documents that is always enough.
+ITERATIONS = 5  # Few, so that a category cannot drift to another subject.
+CENTROID_WEIGHT = 12  # Of a category's documents, beside its standardised similarity by name.
+ANCESTOR_WEIGHT = 0.4  # The names above a category tell namesakes apart, but all its siblings share them.
 
 
-def skeleton(seed: Taxonomy) -> tuple[Taxonomy, dict[str, str]]:
+def seed_tree(seed: Taxonomy) -> tuple[Taxonomy, dict[str, str]]:
     """The seed's topics without their terms and documents, and what it says about each in words.
 
     The terms of an is-a taxonomy become topics, each under its first parent; a single top becomes the root.
@@ -60,40 +62,40 @@ def sort_into(descriptions: list[tuple[str, str]], space: Space, jobs: int | Non
     A category is described by its own words and by those above it. They pick the documents that are
     clearly its own; those mark its place among the others.
     """
-    own, above = (_likeness([pair[side] for pair in descriptions], space, jobs) for side in (0, 1))
-    likeness = own + 0.4 * above
+    own, above = (_similarity([pair[side] for pair in descriptions], space, jobs) for side in (0, 1))
+    similarity = own + ANCESTOR_WEIGHT * above
     points = space.fine[space.core]
     # What the neighbourhood says: one document may use a category's word in passing.
-    read = space.core[space.core < len(likeness)]
-    prior = points @ least_squares(space.fine[read], likeness[read] - likeness[read].mean(axis=0), 1)
+    read = space.core[space.core < len(similarity)]
+    prior = points @ least_squares(space.fine[read], similarity[read] - similarity[read].mean(axis=0), 1)
     prior /= prior.std() + 1e-9
-    if not (is_open := likeness.any(axis=0)).any():
+    if not (is_open := similarity.any(axis=0)).any():
         return np.full(len(points), -1)
-    groups = _settled(points, np.where(is_open, prior, -np.inf))
+    groups = _seeded_kmeans(points, np.where(is_open, prior, -np.inf))
     # k-means fills every group. So close a category if the corpus never uses its words, and the documents
     # that it drew are unlike them.
     mine = groups[: len(read)]
     sizes = np.bincount(mine, minlength=len(is_open))
-    support = np.bincount(mine, likeness[read, mine], len(is_open)) / sizes.clip(1)
+    support = np.bincount(mine, similarity[read, mine], len(is_open)) / sizes.clip(1)
     found = space.projection.vocabulary.find(tokenize(words for words, _ in descriptions)).counts()
     is_used = found[:, : space.terms].sum(axis=1) > 0
-    is_open &= is_used | (support >= min(SUPPORT, np.quantile(support[sizes > 0], 0.75) / 2))
-    return _settled(points, np.where(is_open, prior, -np.inf)) if is_open.any() else groups
+    is_open &= is_used | (support >= min(MIN_SUPPORT, np.quantile(support[sizes > 0], 0.75) / 2))
+    return _seeded_kmeans(points, np.where(is_open, prior, -np.inf)) if is_open.any() else groups
 
 
-def _settled(points: np.ndarray, prior: np.ndarray) -> np.ndarray:
+def _seeded_kmeans(points: np.ndarray, prior: np.ndarray) -> np.ndarray:
     groups = prior.argmax(axis=1)
-    for _ in range(ROUNDS):
-        centres = unit(indicator(groups, prior.shape[1]) @ points)
-        groups = (PULL * points @ centres.T + prior).argmax(axis=1)
+    for _ in range(ITERATIONS):
+        centroids = unit(indicator(groups, prior.shape[1]) @ points)
+        groups = (CENTROID_WEIGHT * points @ centroids.T + prior).argmax(axis=1)
     return groups
 
 
-def _likeness(texts: list[str], space: Space, jobs: int | None) -> np.ndarray:
+def _similarity(texts: list[str], space: Space, jobs: int | None) -> np.ndarray:
     """The first documents by the texts."""
-    if space.reader:
+    if space.encoder:
         return (
-            centred(space.encodings) @ space.reader.encode(texts, jobs).T * np.array(list(map(bool, texts)))
+            centred(space.encodings) @ space.encoder.encode(texts, jobs).T * np.array(list(map(bool, texts)))
         )
     projection = space.projection
     parts = parts_matrix(projection.vocabulary.keys)

@@ -1,0 +1,106 @@
+"""A routing stage sends the documents of some clusters on to finer ones. Each split adds one to a tree."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+import numpy as np
+
+from taxograph.induce.topics.adaptive.projection import EncoderConfig, Projection
+from taxograph.induce.topics.adaptive.settings import NO_ENCODER
+from taxograph.induce.topics.artifacts import pack, unpack
+from taxograph.model import Taxonomy
+from taxograph.terms.vocabulary import Vocabulary
+from taxograph.vectors.protocol import Encoder
+
+INVERSE_TEMPERATURE = 12  # Of the softmax over the similarities to the centroids.
+_PREFIX = "layer-"
+
+
+@dataclass(frozen=True, eq=False)
+class RoutingStage:
+    projection: Projection
+    centroids: np.ndarray  # One for each new cluster.
+    first: int  # The number of the first new cluster.
+    splits: Sequence[tuple[Sequence[int], Sequence[int]]]  # Old clusters, and the centroids of their parts.
+
+    def points(
+        self, texts: Sequence[str], clusters: np.ndarray, jobs: int | None, encoder: str | Encoder | None
+    ) -> np.ndarray:
+        """Zeros for the texts in clusters that this stage leaves alone."""
+        rows = np.flatnonzero(np.isin(clusters, [cluster for old, _ in self.splits for cluster in old]))
+        points = np.zeros((len(texts), self.centroids.shape[1]))
+        if len(rows):
+            points[rows] = self.projection([texts[row] for row in rows.tolist()], jobs, encoder)
+        return points
+
+    def route(
+        self, points: np.ndarray, clusters: np.ndarray, weights: np.ndarray
+    ) -> tuple[np.ndarray, np.ndarray]:
+        """Each text's cluster, and its share in every cluster, from those before this stage."""
+        clusters = clusters.copy()
+        weights = np.pad(weights, ((0, 0), (0, max(0, self.first + len(self.centroids) - weights.shape[1]))))
+        is_known = points.any(axis=1)
+        for old, new in self.splits:
+            rows = np.flatnonzero(np.isin(clusters, old) & is_known)
+            # Points are not normalised: little evidence makes a short one, and so flat shares.
+            similarity = points[rows] @ self.centroids[list(new)].T
+            targets = self.first + np.array(new)
+            clusters[rows] = targets[similarity.argmax(axis=1)]
+            shares = np.exp(INVERSE_TEMPERATURE * similarity)
+            shares *= (weights[np.ix_(rows, np.array(old, dtype=int))].sum(axis=1) / shares.sum(axis=1))[
+                :, None
+            ]
+            weights[np.ix_(rows, np.array(old, dtype=int))] = 0
+            weights[np.ix_(rows, targets)] = shares
+        return clusters, weights
+
+
+def with_stage(artifacts: Mapping[str, bytes], stage: RoutingStage) -> dict[str, bytes]:
+    """The artifacts as they are, and one more."""
+    projection = stage.projection
+    keys = projection.vocabulary.keys
+    words = {word for key in keys for word in key.split("_")}
+    forms = {
+        form: base
+        for form, base in projection.vocabulary.forms.items()
+        if not words.isdisjoint((form.rpartition("_")[2], base.rpartition("_")[2]))
+    }
+    values = {"keys": keys, "forms": forms, "first": stage.first, "forks": stage.splits}
+    arrays = {"centres": stage.centroids, "idf": projection.idf, "weights": projection.weights}
+    if projection.encoder:
+        values["reader"] = projection.encoder.stored()
+    if projection.dense is not None:
+        arrays["dense"] = projection.dense
+    return {**artifacts, f"{_PREFIX}{max(_numbers(artifacts), default=0) + 1}": pack(values, **arrays)}
+
+
+def stages_of(artifacts: Mapping[str, bytes]) -> list[RoutingStage]:
+    return [read_stage(artifacts[f"{_PREFIX}{number}"]) for number in _numbers(artifacts)]
+
+
+def encoder_of(artifacts: Mapping[str, bytes]) -> str | None:
+    """The encoder that made a tree, or `NO_ENCODER`; None if the tree has no stage."""
+    if not (stages := stages_of(artifacts)):
+        return None
+    encoder = stages[0].projection.encoder
+    return encoder.name if encoder else NO_ENCODER
+
+
+def next_cluster(taxonomy: Taxonomy) -> int:
+    """The first number that no stage and no topic uses."""
+    ends = [stage.first + len(stage.centroids) for stage in stages_of(taxonomy.artifacts)]
+    return max([*ends, *(cluster + 1 for topic in taxonomy.topics for cluster in topic.cells)])
+
+
+def _numbers(artifacts: Mapping[str, bytes]) -> list[int]:
+    return sorted(int(name.removeprefix(_PREFIX)) for name in artifacts if name.startswith(_PREFIX))
+
+
+@lru_cache(maxsize=32)  # A worker gets the same bytes with every shard.
+def read_stage(data: bytes) -> RoutingStage:
+    values, arrays = unpack(data)
+    vocabulary = Vocabulary(values["keys"], values["keys"], values["forms"])
+    encoder = EncoderConfig(**{"mean_pooled": True} | values["reader"]) if "reader" in values else None
+    projection = Projection(vocabulary, arrays["idf"], arrays["weights"], encoder, arrays.get("dense"))
+    return RoutingStage(projection, arrays["centres"], values["first"], values["forks"])
