@@ -22,7 +22,14 @@ EDGE_LISTS = {
     "mesh_therapeutics": "MeSH",
     "openactive_activities": "OpenActive",
 }
-REPORTED = ("texeval2_*", "texeval1_equipment", "google_products*", "acm_ccs*", "euroscivoc")
+_TEXEVAL2 = ("environment_eurovoc", "food", "food_wordnet", "science", "science_eurovoc", "science_wordnet")
+REPORTED = (
+    *(f"texeval2_{domain}_{language}" for domain in _TEXEVAL2 for language in ("en", "fr", "it", "nl")),
+    "texeval1_equipment",
+    "google_products",
+    "acm_ccs",
+    "euroscivoc",
+)
 MIXED = "mixed"
 BLURRED = "WordNet, mostly hidden"  # Clean is-a edges that cannot just be looked up.
 LARGEST, SMALLEST = 1300, 20
@@ -81,14 +88,14 @@ def physh(graph: Graph) -> Pairs:
 
 def wordnet_samples(count: int) -> Iterator[Pairs]:
     """Branches with some terms left out, as in a list of everyday nouns."""
-    wordnet, chance = load_wordnet(), random.Random(0)
+    wordnet, rng = load_wordnet(), random.Random(0)
     everything = range(len(wordnet.names))
     children = adjacency((above, below) for below in everything for above in wordnet.hypernyms(below))
-    for top in chance.sample(sorted(children), len(children)):
+    for top in rng.sample(sorted(children), len(children)):
         below = reachable(children, top)
         if 80 <= len(below) <= 700 and (count := count - 1) >= 0:
-            share = chance.uniform(0.3, 1)
-            kept = {top} | {synset for synset in sorted(below) if chance.random() < share}
+            share = rng.uniform(0.3, 1)
+            kept = {top} | {synset for synset in sorted(below) if rng.random() < share}
             nearest = {s: next(a for a in list(wordnet.ancestors(s))[1:] if a in kept) for s in kept - {top}}
             yield {(wordnet.name(a), wordnet.name(b)) for a, b in nearest.items()}
         if count <= 0:
@@ -114,14 +121,14 @@ def sources(folder: Path) -> Iterator[tuple[str, str, Pairs]]:
         yield "WordNet" if number < 14 else BLURRED, "en", pairs
 
 
-def branches(pairs: Pairs, chance: random.Random) -> Iterator[tuple[str, set[str]]]:
+def branches(pairs: Pairs, rng: random.Random) -> Iterator[tuple[str, set[str]]]:
     """The largest branches that fit, and some of the smaller ones inside them."""
     children = adjacency((parent, child) for child, parent in sorted(pairs))
     below = {top: reachable(children, top) for top in children}
     covered: set[str] = set()
     for top in sorted(below, key=lambda top: (-len(below[top]), top)):
         if SMALLEST <= len(below[top]) <= LARGEST and (
-            top not in covered or chance.random() < len(below[top]) / 150
+            top not in covered or rng.random() < len(below[top]) / 150
         ):
             covered |= below[top]
             yield top, below[top]
@@ -131,11 +138,14 @@ def reported_terms(folder: Path) -> dict[str, set[str]]:
     """For each key of a term, the reported golds that hold it. The demo's gold is one of them."""
     import trove_classifiers
 
-    lists = {
-        path.name: path.read_text("utf-8").splitlines()
-        for pattern in REPORTED
-        for path in (folder / "gold").glob(f"{pattern}.terms")
-    }
+    lists = {}
+    for gold in REPORTED:
+        texts = [path.read_text("utf-8") for path in (folder / "gold").glob(f"{gold}.*terms")]
+        lists[gold] = [name for text in texts for name in text.splitlines() if name.strip()]
+        if not lists[gold]:
+            raise FileNotFoundError(
+                f"{folder}/gold/{gold}.terms is missing or empty, so its edges could leak"
+            )
     lists["trove"] = [
         name
         for path in trove_classifiers.classifiers
@@ -144,11 +154,10 @@ def reported_terms(folder: Path) -> dict[str, set[str]]:
     ]
     golds = defaultdict(set)
     for gold, names in lists.items():
-        for language in ("fr",) if "_fr." in gold else ("en",):
-            for phrase in parse(names, language):
-                golds[phrase.key].add(gold.partition(".")[0])
-        for name in names:
-            golds[name.casefold()].add(gold.partition(".")[0])
+        language = gold[-2:] if gold.startswith("texeval2") else "en"
+        for name, phrase in zip(names, parse(names, language), strict=True):
+            golds[phrase.key].add(gold)
+            golds[name.casefold()].add(gold)
     return golds
 
 
@@ -159,11 +168,11 @@ def leaking(pairs: Collection[tuple[str, str]], language: str, golds: dict[str, 
     return {(child, parent) for child, parent in pairs if held[child] & held[parent]}
 
 
-def excerpt(pairs: Pairs, top: str, chance: random.Random) -> Pairs:
+def excerpt(pairs: Pairs, top: str, rng: random.Random) -> Pairs:
     """A handful of terms and most of their ancestors, each under the nearest one that was kept."""
     parents = adjacency(sorted(pairs))
-    drawn = chance.sample(sorted(parents), min(len(parents), chance.randint(1, 9)))
-    kept = {top, *drawn, *(term for term in sorted(reachable(parents, *drawn)) if chance.random() < 0.75)}
+    drawn = rng.sample(sorted(parents), min(len(parents), rng.randint(1, 9)))
+    kept = {top, *drawn, *(term for term in sorted(reachable(parents, *drawn)) if rng.random() < 0.75)}
     return among(pairs, kept)
 
 
@@ -184,54 +193,54 @@ def task(source: str, language: str, edges: Pairs, top: str, luck: float, golds:
 
 def tasks(folder: Path, golds: dict[str, set[str]]) -> list[Task]:
     """Each branch gives a list and a tiny one. Some tiny ones are also mixed with another subject's."""
-    chance, whole, tiny = random.Random(0), [], []
+    rng, whole, tiny = random.Random(0), [], []
     for source, language, pairs in sources(folder):
-        for top, terms in list(branches(pairs, chance)):
+        for top, terms in list(branches(pairs, rng)):
             branch = {pair for pair in pairs if pair[0] in terms and pair[1] in terms and pair[0] != top}
-            whole.append(task(source, language, branch, top, chance.random(), golds))
-            tiny.append(task(source, language, excerpt(branch, top, chance), top, chance.random(), golds))
-    return whole + tiny + list(mixed([each for each in tiny if each.language == "en"], chance))
+            whole.append(task(source, language, branch, top, rng.random(), golds))
+            tiny.append(task(source, language, excerpt(branch, top, rng), top, rng.random(), golds))
+    return whole + tiny + list(mixed([each for each in tiny if each.language == "en"], rng))
 
 
-def mixed(tiny: list[Task], chance: random.Random) -> Iterator[Task]:
+def mixed(tiny: list[Task], rng: random.Random) -> Iterator[Task]:
     """Lists of two subjects, and pairs of unrelated terms: not every list is one tree."""
-    for a, b in zip(tiny, chance.sample(tiny, len(tiny)), strict=True):
+    for a, b in zip(tiny, rng.sample(tiny, len(tiny)), strict=True):
         if a.source != b.source and not {*a.names} & {*b.names}:
-            if chance.random() < 0.4:
+            if rng.random() < 0.4:
                 yield Task(MIXED, "en", a.names + b.names, None, a.pairs | b.pairs, a.hidden | b.hidden)
             else:
-                yield Task(MIXED, "en", [chance.choice(a.names), chance.choice(b.names)], None, set(), set())
+                yield Task(MIXED, "en", [rng.choice(a.names), rng.choice(b.names)], None, set(), set())
 
 
 def forests(every: list[Task], golds: dict[str, set[str]]) -> list[Task]:
     """Lists as people bring them who name no root: with gaps, only siblings or leaves, or one parent."""
-    chance, found = random.Random(1), []
+    rng, found = random.Random(1), []
     for each in every:
         found.append(each._replace(root=None))
         edges = each.pairs | each.hidden
         if len(edges) < SMALLEST or each.source == MIXED:
             continue
         parents, children = adjacency(sorted(edges)), adjacency((b, a) for a, b in sorted(edges))
-        size, inner = chance.choice([6, 12, 30, 100]), chance.random()
-        drawn = chance.sample(each.names, min(size, len(each.names)))
+        size, inner = rng.choice([6, 12, 30, 100]), rng.random()
+        drawn = rng.sample(each.names, min(size, len(each.names)))
         above = sorted(reachable(parents, *drawn) - {each.root})
-        parts = [{*drawn, *(term for term in above if chance.random() < inner)}]
+        parts = [{*drawn, *(term for term in above if rng.random() < inner)}]
         families = [family for family in children.values() if len(family) > 1]
-        for family in chance.sample(families, min(3, len(families))):
-            parts.append(set(chance.sample(family, min(len(family), chance.randint(2, 15)))))
-        for _, top in chance.sample(sorted(edges), 3):
+        for family in rng.sample(families, min(3, len(families))):
+            parts.append(set(rng.sample(family, min(len(family), rng.randint(2, 15)))))
+        for _, top in rng.sample(sorted(edges), 3):
             below = sorted(reachable(children, top) - {top})
-            parts.append({top, *chance.choices(below, k=chance.choice([1, 1, 2, 3]))})
+            parts.append({top, *rng.choices(below, k=rng.choice([1, 1, 2, 3]))})
         leaves = [name for name in each.names if name not in children]
         if len(leaves) > 1:
-            parts.append(set(chance.sample(leaves, min(len(leaves), chance.choice([8, 20, 50, 200])))))
+            parts.append(set(rng.sample(leaves, min(len(leaves), rng.choice([8, 20, 50, 200])))))
         for kept in parts:
             left = among(edges, kept)
             leaks = leaking(left, each.language, golds)
             found.append(Task(each.source, each.language, sorted(kept), None, left - leaks, leaks))
     english = [each for each in every if each.language == "en"]
     for _ in range(UNRELATED):
-        by_source = {each.source: chance.choice(each.names) for each in chance.sample(english, 8)}
+        by_source = {each.source: rng.choice(each.names) for each in rng.sample(english, 8)}
         names = sorted(set(by_source.values()))
         found.append(Task(MIXED, "en", names, None, set(), set()))
     return found

@@ -5,8 +5,8 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
-from taxograph.induce.hypernyms.ranker.network import descend
-from taxograph.induce.hypernyms.ranker.projection import GENERALITY, SHARPNESS, Projection
+from taxograph.induce.hypernyms.ranker.network import adamw
+from taxograph.induce.hypernyms.ranker.projection import GENERALITY_SCALE, INVERSE_TEMPERATURE, Projection
 from taxograph.model.graph import adjacency, reachable
 from taxograph.terms.wordnet import load_wordnet
 
@@ -17,7 +17,7 @@ WINDOW = 1200  # Edges this close in the hierarchy stand for one term list.
 
 def wordnet_pairs() -> list[tuple[str, str]]:
     """Hypernym, grandparent and whole-part pairs, depth first. Species and places are thinned out."""
-    wordnet, chance = load_wordnet(), random.Random(0)
+    wordnet, rng = load_wordnet(), random.Random(0)
     # A word's vector stands for its first sense.
     name: dict[int, str] = {}
     for row, word in enumerate(wordnet.words):
@@ -36,7 +36,7 @@ def wordnet_pairs() -> list[tuple[str, str]]:
     kept = [
         s
         for s in order
-        if s in name and s not in latin and (s not in thinned or s in children or chance.random() < 0.15)
+        if s in name and s not in latin and (s not in thinned or s in children or rng.random() < 0.15)
     ]
     wholes, known, pairs = wordnet.links("wholes"), set(kept), []
     for synset in kept:
@@ -52,39 +52,39 @@ def train_projection(
     """Each term must pick its hypernym from among the terms around it, siblings included."""
     row = {word: number for number, word in enumerate(dict.fromkeys(word for pair in pairs for word in pair))}
     vectors, edges = encode(list(row)), np.array([(row[child], row[parent]) for child, parent in pairs])
-    chance = np.random.default_rng(0)
+    rng = np.random.default_rng(0)
 
-    def slopes_at(arrays: list[np.ndarray]) -> list[np.ndarray]:
-        starts = chance.integers(len(edges) - WINDOW, size=4)
-        drawn = edges[(starts + chance.integers(WINDOW, size=(64, 4))).ravel()]
+    def gradients_at(arrays: list[np.ndarray]) -> list[np.ndarray]:
+        starts = rng.integers(len(edges) - WINDOW, size=4)
+        drawn = edges[(starts + rng.integers(WINDOW, size=(64, 4))).ravel()]
         terms, places = np.unique(np.concatenate([drawn[:128].ravel(), drawn[128:, 0]]), return_inverse=True)
         return _gradients(Projection(*arrays), vectors[terms], *places[:256].reshape(-1, 2).T)
 
     size = vectors.shape[1]
-    hidden = np.vstack([chance.normal(0, 0.3, (size, HIDDEN)), np.zeros(HIDDEN)])
+    hidden = np.vstack([rng.normal(0, 0.3, (size, HIDDEN)), np.zeros(HIDDEN)])
     start = [
         each.astype(np.float32) for each in (hidden, np.zeros((HIDDEN, size)), np.zeros(HIDDEN), np.ones(1))
     ]
-    return Projection(*descend(start, slopes_at, STEPS, RATES, DECAY))
+    return Projection(*adamw(start, gradients_at, STEPS, RATES, DECAY))
 
 
 def _gradients(
     projection: Projection, vectors: np.ndarray, children: np.ndarray, parents: np.ndarray
 ) -> list[np.ndarray]:
     features, rows = projection.features(vectors), np.arange(len(children))
-    aims = projection.keep * vectors[children] + features[children] @ projection.shift
-    scores = SHARPNESS * aims @ vectors.T + GENERALITY * features @ projection.general
+    projected = projection.keep * vectors[children] + features[children] @ projection.shift
+    scores = INVERSE_TEMPERATURE * projected @ vectors.T + GENERALITY_SCALE * features @ projection.general
     scores[rows, children] = -np.inf
     error = np.exp(scores - scores.max(axis=1, keepdims=True))
     error /= error.sum(axis=1, keepdims=True)
     error[rows, parents] -= 1
-    by_aim, by_generality = SHARPNESS * error @ vectors, GENERALITY * error.sum(axis=0)
+    by_projected, by_generality = INVERSE_TEMPERATURE * error @ vectors, GENERALITY_SCALE * error.sum(axis=0)
     by_feature = np.outer(by_generality, projection.general)
-    by_feature += np.eye(len(vectors), dtype=np.float32)[:, children] @ (by_aim @ projection.shift.T)
+    by_feature += np.eye(len(vectors), dtype=np.float32)[:, children] @ (by_projected @ projection.shift.T)
     by_feature *= features > 0
     return [
         np.vstack([vectors.T @ by_feature, by_feature.sum(axis=0)]),
-        features[children].T @ by_aim,
+        features[children].T @ by_projected,
         features.T @ by_generality,
-        (by_aim * vectors[children]).sum(keepdims=True)[0],
+        (by_projected * vectors[children]).sum(keepdims=True)[0],
     ]

@@ -23,16 +23,19 @@ from scripts.hierarchies import BLURRED, MIXED, SMALLEST, Pairs, Task, forests, 
 from scripts.train_projection import train_projection, wordnet_pairs
 from taxograph.induce.hypernyms.concepts import gather
 from taxograph.induce.hypernyms.phrases import Phrase
-from taxograph.induce.hypernyms.ranker.choice import choose, cut_off
-from taxograph.induce.hypernyms.ranker.context import context_table
-from taxograph.induce.hypernyms.ranker.features import Scene, Table
-from taxograph.induce.hypernyms.ranker.lexicon import lexicon_clues
-from taxograph.induce.hypernyms.ranker.model import Model, read, save_models
+from taxograph.induce.hypernyms.ranker.context import FeatureContext
+from taxograph.induce.hypernyms.ranker.graph_features import graph_table
 from taxograph.induce.hypernyms.ranker.network import Examples, Network, train, untrained
+from taxograph.induce.hypernyms.ranker.pair_features import pair_table
 from taxograph.induce.hypernyms.ranker.placing import edge_matrix, leaves
 from taxograph.induce.hypernyms.ranker.projection import Projection
 from taxograph.induce.hypernyms.ranker.rounds import rank, two_rounds
-from taxograph.induce.hypernyms.ranker.wording import wording_clues
+from taxograph.induce.hypernyms.ranker.scorer import as_english
+from taxograph.induce.hypernyms.ranker.string_features import string_features
+from taxograph.induce.hypernyms.ranker.table import FeatureTable
+from taxograph.induce.hypernyms.ranker.weights import Weights, save_weights
+from taxograph.induce.hypernyms.ranker.wordnet_features import wordnet_features
+from taxograph.induce.hypernyms.selection import choose, cut_off
 from taxograph.vectors.encoder import load_encoder
 
 Encode = Callable[[list[str]], np.ndarray]
@@ -50,20 +53,22 @@ def blur(phrases: Sequence[Phrase]) -> list[Phrase]:
     return [p if chance.random() < 0.35 else other for p, other in zip(phrases, hidden, strict=True)]
 
 
-class Lesson:
+class TrainingList:
     """A term list with its answers. A pair is the number `child * size + parent`."""
 
     def __init__(
         self, task: Task, encode: Encode, projection: Projection | None, forest: bool = False
     ) -> None:
         concepts = gather(task.names, task.root, task.language)
-        self.task, phrases = task, read(concepts.phrases, task.language)
-        clues = wording_clues(phrases) | lexicon_clues(blur(phrases) if task.source == BLURRED else phrases)
-        scene = Scene.of(clues, encode([p.text for p in phrases]), projection, concepts.root)
-        self.scene = replace(scene, forest=forest)
-        self.first_table = self.scene.first_table()
+        self.task, phrases = task, as_english(concepts.phrases, task.language)
+        lexical = string_features(phrases) | wordnet_features(
+            blur(phrases) if task.source == BLURRED else phrases
+        )
+        context = FeatureContext.of(lexical, encode([p.text for p in phrases]), projection, concepts.root)
+        self.context = replace(context, forest=forest)
+        self.first_table = pair_table(self.context)
         number = {name: row for row, spellings in enumerate(concepts.spellings) for name in spellings}
-        size = self.scene.size
+        size = self.context.size
 
         def numbered(pairs: Pairs) -> np.ndarray:
             return np.unique(
@@ -83,26 +88,33 @@ class Lesson:
             np.arange(len(shortlist))[:, None] * len(shortlist) + shortlist, pairs
         )
 
-    def examples(self, table: Table, rows: np.ndarray, weight: float) -> Examples:
+    def examples(self, table: FeatureTable, rows: np.ndarray, weight: float) -> Examples:
         allowed = (table.shortlist >= 0) & ~self.among(self.hidden, table.shortlist)
         right = self.among(self.gold, table.shortlist)
-        return Examples(table.inputs(rows), allowed[rows], right[rows], np.full(len(rows), weight))
+        return Examples(table.inputs(rows)[1], allowed[rows], right[rows], np.full(len(rows), weight))
 
 
 def fit(
-    lessons: Sequence[Lesson], tables: Sequence[Table], *, placing: bool = False, members: int = MEMBERS
+    lists: Sequence[TrainingList],
+    tables: Sequence[FeatureTable],
+    *,
+    placing: bool = False,
+    members: int = MEMBERS,
 ) -> Network:
     """Networks from different starts, joined side by side into one that averages their scores."""
-    sizes = Counter(lesson.task.source for lesson in lessons for _ in lesson.rows)
+    sizes = Counter(example.task.source for example in lists for _ in example.rows)
     parts = [
-        lesson.examples(
-            table, leaves(lesson.edges) if placing else lesson.rows, sizes[lesson.task.source] ** -BALANCE
+        example.examples(
+            table, leaves(example.edges) if placing else example.rows, sizes[example.task.source] ** -BALANCE
         )
-        for lesson, table in zip(lessons, tables, strict=True)
+        for example, table in zip(lists, tables, strict=True)
     ]
     examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
     learn = partial(train, examples=examples, steps=STEPS, rate=RATE, decay=DECAY)
-    networks = [learn(untrained(examples, HIDDEN, seed), seed=seed) for seed in range(members)]
+    networks = [
+        learn(untrained(tables[0].inputs(np.arange(1))[0], examples, HIDDEN, seed), seed=seed)
+        for seed in range(members)
+    ]
     bottom, middle, top = zip(*(network.weights for network in networks), strict=True)
     weights = [
         np.hstack(bottom),
@@ -112,38 +124,38 @@ def fit(
     return networks[0]._replace(weights=weights)
 
 
-def fit_rounds(lessons: Sequence[Lesson], members: int = MEMBERS) -> tuple[Network, Network]:
-    first = fit(lessons, [lesson.first_table for lesson in lessons], members=members)
-    beliefs = [rank(lesson.scene, lesson.first_table, first).beliefs() for lesson in lessons]
-    tables = [context_table(lesson.scene, b, b) for lesson, b in zip(lessons, beliefs, strict=True)]
-    return first, fit(lessons, tables, members=members)
+def fit_rounds(lists: Sequence[TrainingList], members: int = MEMBERS) -> tuple[Network, Network]:
+    first = fit(lists, [example.first_table for example in lists], members=members)
+    priors = [rank(example.context, example.first_table, first).matrix() for example in lists]
+    tables = [graph_table(example.context, b, b) for example, b in zip(lists, priors, strict=True)]
+    return first, fit(lists, tables, members=members)
 
 
 def fit_model(
     trees: list[Task], rootless: list[Task], encode: Encode, projection: Projection | None
-) -> Model:
-    forest = fit_rounds([Lesson(task, encode, projection, forest=True) for task in rootless])
-    lessons = [Lesson(task, encode, projection) for task in trees]
-    first, second = fit_rounds(lessons)
+) -> Weights:
+    forest = fit_rounds([TrainingList(task, encode, projection, forest=True) for task in rootless])
+    lists = [TrainingList(task, encode, projection) for task in trees]
+    first, second = fit_rounds(lists)
     tables = [
-        context_table(each.scene, each.edges, rank(each.scene, each.first_table, first).beliefs())
-        for each in lessons
+        graph_table(each.context, each.edges, rank(each.context, each.first_table, first).matrix())
+        for each in lists
     ]
-    return Model(first, second, fit(lessons, tables, placing=True), *forest, projection)
+    return Weights(first, second, fit(lists, tables, placing=True), *forest, projection)
 
 
-def held_out(lessons: Sequence[Lesson], source: str) -> dict[str, object]:
+def held_out(lists: Sequence[TrainingList], source: str) -> dict[str, object]:
     """Edge F1 at each cut-off on one source's rooted lists, after training one member on the others."""
-    networks = fit_rounds([lesson for lesson in lessons if lesson.task.source != source], members=1)
+    networks = fit_rounds([example for example in lists if example.task.source != source], members=1)
     right, total = np.zeros((2, len(CUT_OFFS + SHARES)))
-    for lesson in lessons:
-        if lesson.task.source == source and lesson.task.root:
-            table, chances = two_rounds(lesson.scene, *networks)
-            for column, bar in enumerate([*CUT_OFFS, *(cut_off(chances, share) for share in SHARES)]):
-                chosen = choose(table.shortlist, chances, bar)
-                rows = lesson.rows[chosen[lesson.rows] >= 0]
-                right[column] += lesson.among(lesson.gold, table.shortlist)[rows, chosen[rows]].sum()
-                total[column] += len(rows) + len(lesson.gold)
+    for example in lists:
+        if example.task.source == source and example.task.root:
+            shortlist, scores = two_rounds(example.context, *networks)
+            for column, bar in enumerate([*CUT_OFFS, *(cut_off(scores, share) for share in SHARES)]):
+                chosen = choose(shortlist, scores, bar)
+                rows = example.rows[chosen[example.rows] >= 0]
+                right[column] += example.among(example.gold, shortlist)[rows, chosen[rows]].sum()
+                total[column] += len(rows) + len(example.gold)
     columns = [*(f"cut-off {bar}" for bar in CUT_OFFS), *(f"share {share}" for share in SHARES)]
     return {"left out": source} | dict(zip(columns, (2 * right / total).tolist(), strict=True))
 
@@ -164,15 +176,15 @@ def main() -> None:
     english = [task for task in every_task if task.language == "en"]
     if arguments.validate:
         whole = [task for task in english if len(task.names) >= SMALLEST and task.source != MIXED]
-        lessons = [Lesson(task, encode, projection) for task in whole]
+        lists = [TrainingList(task, encode, projection) for task in whole]
         sources = {task.source for task in whole} - {"WordNet", BLURRED}
-        table([held_out(lessons, source) for source in sorted(sources)])
+        table([held_out(lists, source) for source in sorted(sources)])
         return
     models = {
         "english": fit_model(english, forests(english, golds), encode, projection),
         "general": fit_model(every_task, forests(every_task, golds), encode, None),
     }
-    save_models(models, load_encoder())
+    save_weights(models, load_encoder())
 
 
 if __name__ == "__main__":

@@ -3,8 +3,6 @@ from .api.editing import Entry as Entry
 from .api.editing import apply_edits as apply_edits
 from .api.editing import diff as diff
 from .api.editing import undo as undo
-from .api.expanding import Placement as Placement
-from .api.expanding import Suggestion as Suggestion
 from .api.expanding import add_placements as add_placements
 from .api.expanding import expand as expand
 from .api.explaining import Explanation as Explanation
@@ -33,6 +31,11 @@ from .errors import TaxographWarning as TaxographWarning
 from .evaluate.gold import GoldScores as GoldScores
 from .evaluate.judge.figures import Judgement as Judgement
 from .evaluate.labels import LabelScores as LabelScores
+from .induce.hypernyms.expansion import Placement as Placement
+from .induce.hypernyms.expansion import Suggestion as Suggestion
+from .induce.hypernyms.protocol import ParentScorer as ParentScorer
+from .induce.hypernyms.protocol import ScoredParent as ScoredParent
+from .induce.hypernyms.protocol import ScoringRequest as ScoringRequest
 from .induce.naming.protocol import Group as Group
 from .induce.naming.protocol import Name as Name
 from .induce.naming.protocol import Namer as Namer

@@ -11,16 +11,18 @@ import numpy as np
 
 from taxograph import parallel, progress
 from taxograph.errors import SettingsError
-from taxograph.induce.hypernyms import zafar
+from taxograph.induce.hypernyms import induction, zafar
 from taxograph.induce.hypernyms.concepts import assemble, check_language, gather
 from taxograph.induce.hypernyms.corpus import corpus_vectors, find_statements, mine_terms
-from taxograph.induce.hypernyms.ranker.choice import ranked_edges
+from taxograph.induce.hypernyms.protocol import ParentScorer
+from taxograph.induce.hypernyms.ranker.scorer import Ranker
 from taxograph.induce.hypernyms.settings import HypernymSettings
 from taxograph.model import Provenance, Taxonomy, tidy
 from taxograph.read.corpora.corpus import read_corpus
 from taxograph.read.terms import read_terms
 from taxograph.terms.languages import primary
 from taxograph.vectors.encoder import DEFAULT_ENCODER, load_encoder
+from taxograph.vectors.protocol import Encoder
 from taxograph.vectors.word2vec import read_word2vec
 
 Source = str | os.PathLike[str] | Iterable[str]
@@ -36,7 +38,8 @@ def induce_hypernyms(
     attach_all: bool = False,
     min_score: float | None = None,
     vectors: str | os.PathLike[str] | None = None,
-    encoder: str | None = None,
+    encoder: str | Encoder | None = None,
+    scorer: ParentScorer | None = None,
     max_terms: int = 2000,
     column: str | None = None,
     text_field: str | None = None,
@@ -61,6 +64,8 @@ def induce_hypernyms(
     check_language(language := primary(language))
     root = None if root is None else tidy(root)
     _check(settings, root, listed=terms is not None, with_corpus=corpus is not None)
+    if scorer is not None and method != "ranker":
+        raise SettingsError(f"--method {method} takes no scorer; give --method ranker")
     names = None if terms is None else read_terms(terms, column=column, encoding=encoding)
     documents = None if corpus is None else read_corpus(corpus, text_field=text_field, encoding=encoding)
     # Loaded now, so that a missing model is reported before a corpus is read.
@@ -80,12 +85,12 @@ def induce_hypernyms(
         return table.for_terms(concepts.names) if table else corpus_vectors(documents or (), concepts, seed)
 
     if model and method == "ranker":
-        proposal = ranked_edges(concepts, model, statements, settings.cut_off, jobs)
+        proposal = induction.propose(concepts, Ranker(model, jobs), scorer, statements, settings.cut_off)
     else:
         proposal = zafar.propose(method, concepts, embed)
     params = asdict(settings) | {
         "root": root,
-        "encoder": encoder and Path(encoder).name,
+        "encoder": encoder and (Path(encoder).name if isinstance(encoder, str) else type(encoder).__name__),
         "corpus": bool(documents),
     }
     digest = hashlib.sha256("\n".join(concepts.names).encode()).hexdigest()[:16]

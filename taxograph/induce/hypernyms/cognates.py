@@ -7,9 +7,9 @@ from functools import cache
 from taxograph.induce.hypernyms.phrases import Phrase, Words
 from taxograph.terms.wordnet import load_wordnet
 
-MIN_SKELETON = 4
-# What is left of a word when the spelling habits of each language are taken off, in this order.
-_HABITS = (
+MIN_KEY = 4  # Letters. Shorter keys match by accident.
+# A word's key is what is left when these spelling differences between the languages are taken off, in order.
+_SPELLING_RULES = (
     ("(?:[tzc]ion[ei]?|tie)s?$", "T"),
     ("(?:it[yea]|iteit|idad)$", "I"),
     ("(?:iques?|ic[aoi]?l?s?|isch?e?|ie?k[ae]?|iche)$", "C"),
@@ -25,25 +25,25 @@ _HABITS = (
 )
 
 
-def _skeletons(words: Sequence[str]) -> list[str]:
+def _cognate_keys(words: Sequence[str]) -> list[str]:
     text = "\n".join(words)
-    for pattern, replacement in _HABITS:
+    for pattern, replacement in _SPELLING_RULES:
         text = re.sub(pattern, replacement, text, flags=re.MULTILINE)
     return text.split("\n")
 
 
 @cache
 def _english() -> dict[str, str]:
-    """The most used noun, or else adjective, with each skeleton."""
+    """The most used noun, or else adjective, with each key."""
     wordnet = load_wordnet()
     uses = (3 * wordnet.uses[0].astype(int) + wordnet.uses[2]).tolist()
     words = [w for use, w in sorted(zip(uses, wordnet.words, strict=True)) if use and w.isalpha()]
-    return {key: word for key, word in zip(_skeletons(words), words, strict=True) if len(key) >= MIN_SKELETON}
+    return {key: word for key, word in zip(_cognate_keys(words), words, strict=True) if len(key) >= MIN_KEY}
 
 
 def anglicise(phrases: Sequence[Phrase]) -> list[Phrase]:
     words = sorted({word for phrase in phrases for word in phrase.words})
-    english = {word: _english().get(key, word) for word, key in zip(words, _skeletons(words), strict=True)}
+    english = {word: _english().get(key, word) for word, key in zip(words, _cognate_keys(words), strict=True)}
 
     def read(words: Words) -> Words:
         return tuple(english.get(word, word) for word in words)

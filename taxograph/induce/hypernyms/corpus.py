@@ -10,7 +10,7 @@ import numpy as np
 
 from taxograph import progress
 from taxograph.errors import InputError
-from taxograph.induce.hypernyms.concepts import Concepts
+from taxograph.induce.hypernyms.concepts import Concepts, Proposal
 from taxograph.induce.hypernyms.phrases import parse
 from taxograph.model import Corpus, Edge, Record, Shard
 from taxograph.parallel import Runner
@@ -24,8 +24,12 @@ from taxograph.vectors.word2vec import Word2vec, train_word2vec
 SENTENCES = 2  # Kept for each pair.
 EXCERPT = 300
 SHORT_CORPUS = 500  # In so few documents, both sides of any statement are terms.
-MAX_SIGHTINGS = 500_000  # Past this many possible terms, the weaker half is forgotten.
+MAX_CANDIDATES = 500_000  # Past this many possible terms, the weaker half is forgotten.
 MAX_TRAINING_WORDS = 20_000_000
+DEFINITION_ODDS, PATTERN_ODDS = 3.5, 2.0  # Log odds that a first sentence of each kind adds; set by hand.
+MIN_ODDS = 0.1  # A pair that is stated more often the other way round still joins the shortlist.
+# How a term's score for mining weighs log counts: being defined says more than being frequent.
+HYPERNYM_WEIGHT, HYPONYM_WEIGHT, MAX_HYPONYM_COUNT = 2, 2.5, 3
 
 
 @dataclass
@@ -41,7 +45,7 @@ class Statement:
         self.patterns += other.patterns
         self.sentences = list(dict.fromkeys(self.sentences + other.sentences))[:SENTENCES]
 
-    def backing(self, edge: Edge) -> Edge:
+    def supporting(self, edge: Edge) -> Edge:
         quotes = tuple(f"the corpus says: {sentence}" for sentence in self.sentences)
         return edge._replace(support=self.definitions + self.patterns, evidence=quotes + edge.evidence)
 
@@ -57,6 +61,31 @@ def find_statements(corpus: Corpus, concepts: Concepts, runner: Runner) -> State
         for pair, statement in part.items():
             found.setdefault(pair, Statement()).add(statement)
     return found
+
+
+def log_odds(statements: Statements) -> dict[tuple[int, int], float]:
+    """What the statements add to each pair. Those for the reverse pair count against it, by half."""
+
+    def gain(child: int, parent: int) -> float:
+        if said := statements.get((child, parent)):
+            first = DEFINITION_ODDS if said.definitions else PATTERN_ODDS
+            return first + math.log(said.definitions + said.patterns)
+        return 0
+
+    return {(a, b): max(MIN_ODDS, gain(a, b) - gain(b, a) / 2) for a, b in statements}
+
+
+def with_statements(proposal: Proposal, statements: Statements) -> Proposal:
+    """Edges quote their sentences, and stated pairs that were not proposed become candidates."""
+    if not statements:
+        return proposal
+    missing = statements.keys() - {edge[:2] for edges in proposal for edge in edges}
+    candidates = proposal.candidates + [Edge(*pair, source="hearst") for pair in sorted(missing)]
+
+    def quoting(edges: list[Edge]) -> list[Edge]:
+        return [statements[e[:2]].supporting(e) if e[:2] in statements else e for e in edges]
+
+    return Proposal(quoting(proposal.edges), quoting(candidates))
 
 
 def shard_statements(shard: Shard, numbers: Mapping[str, int], language: str) -> Statements:
@@ -97,61 +126,65 @@ def _excerpt(pair: Pair) -> str:
 
 
 @dataclass
-class Sighting:
+class TermCandidate:
     """What the corpus shows of a possible term."""
 
     name: str
     documents: int = 0
-    kinds: int = 0  # Sentences that name a kind of it.
-    mentions: int = 0  # Sentences that say what it is a kind of.
-    special: bool = False  # Not a word of everyday language.
+    as_hypernym: int = 0  # Sentences that name a kind of it.
+    as_hyponym: int = 0  # Sentences that say what it is a kind of.
+    technical: bool = False  # Not a word of everyday language.
     everyday: int = 0  # How common it is in general text, or the adjective that it starts with.
 
-    def merit(self) -> float:
-        if not (self.kinds > 1 or self.mentions or self.special):
+    def termhood(self) -> float:
+        if not (self.as_hypernym > 1 or self.as_hyponym or self.technical):
             return -math.inf
-        stated = 2 * math.log1p(self.kinds) + 2.5 * math.log1p(min(self.mentions, 3))
+        stated = HYPERNYM_WEIGHT * math.log1p(self.as_hypernym)
+        stated += HYPONYM_WEIGHT * math.log1p(min(self.as_hyponym, MAX_HYPONYM_COUNT))
         return math.log1p(self.documents) + stated - math.log1p(self.everyday)
 
 
 def mine_terms(corpus: Corpus, language: str, count: int, runner: Runner) -> dict[str, int]:
     """Noun phrases that are frequent or take part in is-a statements, with their document counts."""
-    seen: dict[str, Sighting] = {}
+    seen: dict[str, TermCandidate] = {}
 
-    def best(size: int) -> dict[str, Sighting]:
-        return dict(sorted(seen.items(), key=lambda item: (-item[1].merit(), item[0]))[:size])
+    def best(size: int) -> dict[str, TermCandidate]:
+        return dict(sorted(seen.items(), key=lambda item: (-item[1].termhood(), item[0]))[:size])
 
-    for part in progress.track(runner.map(shard_sightings, corpus.shards(), language), "mining terms"):
+    for part in progress.track(runner.map(shard_candidates, corpus.shards(), language), "mining terms"):
         for key, new in part.items():
-            old = seen.setdefault(key, replace(new, documents=0, kinds=0, mentions=0))
+            old = seen.setdefault(key, replace(new, documents=0, as_hypernym=0, as_hyponym=0))
             old.name = new.name if new.documents > old.documents else old.name
             old.documents += new.documents
-            old.kinds += new.kinds
-            old.mentions += new.mentions
-        if len(seen) > MAX_SIGHTINGS:
-            seen = best(MAX_SIGHTINGS // 2)
-    terms = {each.name: each.documents for each in best(count).values() if each.merit() > -math.inf}
+            old.as_hypernym += new.as_hypernym
+            old.as_hyponym += new.as_hyponym
+        if len(seen) > MAX_CANDIDATES:
+            seen = best(MAX_CANDIDATES // 2)
+    terms = {each.name: each.documents for each in best(count).values() if each.termhood() > -math.inf}
     if not terms:
         raise InputError("No term recurs or is defined in the corpus; give more text, or a term list")
     return terms
 
 
-def shard_sightings(shard: Shard, language: str) -> dict[str, Sighting]:
+def shard_candidates(shard: Shard, language: str) -> dict[str, TermCandidate]:
     texts = [record.text for record in shard.read()]
     short = shard.number == 0 and len(texts) <= SHORT_CORPUS
     seen, pairs = _frequent(texts, language, 2 if short else 3), _pairs(texts, language)
     key = _keys(pairs, language)
     for pair in pairs:
         for phrase in pair[:2] if short else pair[:1] if pair.pattern == DEFINITION else ():
-            seen.setdefault(key[phrase], Sighting(_as_written(phrase, pair.sentence), 1)).special = True
+            seen.setdefault(
+                key[phrase], TermCandidate(_as_written(phrase, pair.sentence), 1)
+            ).technical = True
     kinds = Counter(key[part] for pair in pairs for part in head_parts(pair.hypernym, language))
     mentions = Counter(key[pair.hyponym] for pair in pairs)
     return {
-        each: replace(sighting, kinds=kinds[each], mentions=mentions[each]) for each, sighting in seen.items()
+        each: replace(candidate, as_hypernym=kinds[each], as_hyponym=mentions[each])
+        for each, candidate in seen.items()
     }
 
 
-def _frequent(texts: list[str], language: str, min_count: int) -> dict[str, Sighting]:
+def _frequent(texts: list[str], language: str, min_count: int) -> dict[str, TermCandidate]:
     vocabulary, found = mining.mine_terms(tokenize(texts), language=language, min_count=min_count)
     documents = np.bincount(found.counts().indices, minlength=len(vocabulary)).tolist()
     seen = {}
@@ -160,13 +193,15 @@ def _frequent(texts: list[str], language: str, min_count: int) -> dict[str, Sigh
     ):
         words = phrase.text.split()
         if language != "en":
-            seen[phrase.key] = Sighting(name, count, special=True)
+            seen[phrase.key] = TermCandidate(name, count, technical=True)
         elif role(words[-1], language) == "noun" and role(words[0], language) != "break":
             first, usage = load_wordnet().part_of_speech(words[0]), load_wordnet().usage(words[0])
             if len(words) > 1:
-                seen[phrase.key] = Sighting(name, count, special=True, everyday=usage["adjective"])
+                seen[phrase.key] = TermCandidate(name, count, technical=True, everyday=usage["adjective"])
             elif first not in ("adjective", "adverb"):
-                seen[phrase.key] = Sighting(name, count, special=first is None, everyday=sum(usage.values()))
+                seen[phrase.key] = TermCandidate(
+                    name, count, technical=first is None, everyday=sum(usage.values())
+                )
     return seen
 
 

@@ -21,7 +21,7 @@ class HypernymSettings:
             raise SettingsError(f"There is no method {self.method!r}; give one of {', '.join(METHODS)}")
         if self.min_score is not None:
             if not 0 <= self.min_score <= 1:
-                raise SettingsError(f"--min-score is {self.min_score}; give a chance from 0 to 1")
+                raise SettingsError(f"--min-score is {self.min_score}; give a probability from 0 to 1")
             if self.method != "ranker" or self.attach_all:
                 raise SettingsError("--min-score is for --method ranker without --attach-all; leave it out")
         if self.vectors != "encoder" and self.method in ("ranker", "strings"):

@@ -118,9 +118,9 @@ def test_other_languages(language, child, parent, root):
     [
         (TERMS, {"language": "tlh"}, SettingsError, "'tlh' is not supported"),
         (["dog", "Once upon a time " * 20], {}, InputError, "Once upon a time"),
-        (TERMS, {"attach_all": True}, SettingsError, "--root"),
+        (TERMS, {"attach_all": True}, SettingsError, "give root="),
         (TERMS, {"method": "magic"}, SettingsError, "'magic'"),
-        (TERMS, {"vectors": "corpus", "method": "zafar"}, SettingsError, "--corpus"),
+        (TERMS, {"vectors": "corpus", "method": "zafar"}, SettingsError, "give corpus="),
         (None, {}, SettingsError, "term list"),
         (None, {"corpus": ["Hello."]}, InputError, "No term"),
     ],

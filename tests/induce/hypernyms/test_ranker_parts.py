@@ -1,10 +1,10 @@
 import numpy as np
 import pytest
 
-from taxograph.induce.hypernyms.ranker import geometry
-from taxograph.induce.hypernyms.ranker.choice import choose
-from taxograph.induce.hypernyms.ranker.clues import Matrix, strongest
-from taxograph.induce.hypernyms.ranker.network import Examples, chances, gradients, untrained
+from taxograph.induce.hypernyms.ranker import neighbours
+from taxograph.induce.hypernyms.ranker.network import Examples, gradients, probabilities, untrained
+from taxograph.induce.hypernyms.ranker.sparse import Matrix, top_k
+from taxograph.induce.hypernyms.selection import choose
 from taxograph.model.graph import depths
 from taxograph.vectors.table import unit
 
@@ -13,18 +13,18 @@ def test_the_gradient_is_that_of_the_listwise_loss():
     random = np.random.default_rng(0)
     right = np.eye(8, 5, dtype=bool)  # The last three terms have no right candidate.
     batch = Examples(random.normal(size=(8, 5, 4)), np.ones((8, 5), bool), right, np.ones(8))
-    network = untrained(batch, (6, 3))
+    network = untrained(list("abcd"), batch, (6, 3))
     network = network._replace(weights=[each.astype(float) for each in network.weights])
 
     def loss():
-        found = chances(network.activations(batch.inputs)[-1].reshape(8, 5))
+        found = probabilities(network.activations(batch.inputs)[-1].reshape(8, 5))
         return -np.log(np.where(right.any(axis=1), (found * right).sum(axis=1), 1 - found.sum(axis=1))).mean()
 
-    for weights, slope in zip(network.weights, gradients(network, batch), strict=True):
+    for weights, gradient in zip(network.weights, gradients(network, batch), strict=True):
         for place in np.ndindex(weights.shape):
             before = loss()
             weights[place] += 1e-7
-            assert (loss() - before) / 1e-7 == pytest.approx(slope[place], abs=1e-4)
+            assert (loss() - before) / 1e-7 == pytest.approx(gradient[place], abs=1e-4)
 
 
 def test_the_surer_of_two_opposite_edges_wins():
@@ -43,15 +43,15 @@ def test_no_choice_closes_a_cycle(seed):
 
 
 def test_the_strongest_entries_come_first():
-    columns, values = strongest(Matrix(np.array([[0, 0.25, 3, 1], [0, 0, 0, 0], [0.5, 0, 0, 0]])), 2)
+    columns, values = top_k(Matrix(np.array([[0, 0.25, 3, 1], [0, 0, 0, 0], [0.5, 0, 0, 0]])), 2)
     assert columns.tolist() == [[2, 3], [-1, -1], [0, -1]]
     assert values.tolist() == [[3, 1], [0, 0], [0.5, 0]]
 
 
 @pytest.mark.parametrize(("pool", "recall"), [(2000, 1), (500, 0.9)])
 def test_neighbours_agree_with_comparing_all_pairs(monkeypatch, pool, recall):
-    monkeypatch.setattr(geometry, "POOL", pool)
+    monkeypatch.setattr(neighbours, "POOL", pool)
     random = np.random.default_rng(0)
     vectors = unit(np.repeat(random.normal(size=(6, 16)), 250, axis=0) + random.normal(0, 0.4, (1500, 16)))
-    found, _ = geometry.nearest(vectors, vectors, np.arange(1500), 1, map)
+    found, _ = neighbours.nearest(vectors, vectors, np.arange(1500), 1, map)
     assert np.mean(found[:, 0] == (vectors @ vectors.T - 9 * np.eye(1500)).argmax(axis=1)) >= recall

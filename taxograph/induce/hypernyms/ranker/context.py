@@ -1,139 +1,146 @@
-"""Describes each pair by the edges around it: those of the round before, or of a finished taxonomy.
+"""Everything that is known of a term list before any edge is proposed, and the term features from it."""
 
-A term's own edges are taken out of every count, so that it looks the same whether it is placed yet or not.
-"""
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
-from taxograph.induce.hypernyms.ranker.clues import (
-    Matrix,
-    at,
-    by_rarity,
-    products,
-    pruned,
-    row_max,
-    row_numbers,
-    shares,
-    strongest,
-    with_data,
-)
-from taxograph.induce.hypernyms.ranker.features import Columns, Scene, Table, behind
-from taxograph.induce.hypernyms.ranker.geometry import dots, nearest
+from taxograph.induce.hypernyms.ranker.embeddings import NEIGHBOURS, ListEmbeddings
+from taxograph.induce.hypernyms.ranker.lexical import LexicalFeatures
+from taxograph.induce.hypernyms.ranker.neighbours import Mapper, nearest
+from taxograph.induce.hypernyms.ranker.projection import INVERSE_TEMPERATURE, Projection
+from taxograph.induce.hypernyms.ranker.sparse import Matrix, from_table, l1_normalise, row_max, top_k
+from taxograph.induce.hypernyms.ranker.table import Columns, FeatureTable
 from taxograph.vectors.table import unit
 
-SHORTLIST = 20
+# How many candidates each source offers.
+PROJECTED, LINKED, STATED = 12, 8, 3
+MIN_GENERAL, GENERAL_ONE_IN = 2000, 3  # In a long list the projection searches only the most general third.
+# These links are right most often, so they count more when the shortlist is drawn up.
+STRONG_LINKS, STRONG_WEIGHT = ("head", "hypernym", "ancestor", "head of part", "suffix"), 3
+MAX_LINK = 2  # Sums over many senses are clipped, so that they stay in the range of training.
+REVERSED_LINKS = ("head", "inside", "ancestor", "gloss")  # Also tell that the parent is the child's hyponym.
+NEIGHBOURHOODS, NEIGHBOURHOOD_INVERSE_TEMPERATURE = (6, NEIGHBOURS), 2  # A family, and its branch.
+DENSITY_NEIGHBOURS, HUB_NEIGHBOURS = 10, 4
+LIST_SIZES = 3, 1500  # The range seen in training.
+AVERAGED = ("best head", "best ancestor", "best inside", "best projection", "nearest", "best prior")
 
 
-def context_table(scene: Scene, edges: Matrix, guesses: Matrix) -> Table:
-    """`edges` is what is believed of all terms, and `guesses` what the first round thought of each."""
-    votes, sums = _votes(scene, edges), edges.T @ scene.geometry.centred
-    shortlist = _shortlist(scene, edges, guesses, votes, sums)
-    own = at(edges, shortlist)
-    pairs = scene.pairs(
-        shortlist,
-        lambda: {f"{name} vote": np.sqrt(at(matrix, shortlist)) for name, matrix in votes.items()},
-        lambda: _kinship(edges, guesses, votes["close"], shortlist, own),
-        lambda: _likeness(scene, edges, sums, shortlist, own),
-        lambda: _siblings(scene, edges, shortlist, own),
-    )
-    return scene.table(shortlist, pairs, scene.traits | {"sure of parent": row_max(guesses)})
+@dataclass(frozen=True)
+class FeatureContext:
+    lexical: LexicalFeatures
+    embeddings: ListEmbeddings
+    projected: np.ndarray  # See `Projection.apply`.
+    generality: np.ndarray
+    projected_parents: np.ndarray  # The parents that the projection finds likeliest.
+    projected_logits: np.ndarray
+    root: int | None
+    eligible: int  # Only this many terms, the first ones, can be parents.
+    mapper: Mapper
+    stated: Matrix | None = None  # What a corpus adds to the log odds of each (child, parent) pair.
+    forest: bool = False  # For the forest networks, which also see the list as a whole.
+
+    @classmethod
+    def of(
+        cls,
+        lexical: LexicalFeatures,
+        vectors: np.ndarray,
+        projection: Projection | None,
+        root: int | None,
+        eligible: int | None = None,
+        mapper: Mapper = map,
+    ) -> "FeatureContext":
+        eligible = eligible or len(vectors)
+        plain = INVERSE_TEMPERATURE * vectors, np.zeros(len(vectors), np.float32)
+        projected, generality = projection.apply(vectors) if projection else plain
+        generality -= generality[:eligible].mean()
+        searched = max(MIN_GENERAL, eligible // GENERAL_ONE_IN) if projection else None
+        general = np.sort(np.argsort(-generality[:eligible], kind="stable")[:searched])
+        parents, logits = nearest(projected, vectors, general, PROJECTED, mapper, generality)
+        embeddings = ListEmbeddings.of(vectors, eligible, mapper)
+        return cls(lexical, embeddings, projected, generality, parents, logits, root, eligible, mapper)
+
+    @property
+    def size(self) -> int:
+        return len(self.generality)
+
+    @cached_property
+    def neighbourhoods(self) -> list[np.ndarray]:
+        weights = (self.embeddings.knn_weights(k, NEIGHBOURHOOD_INVERSE_TEMPERATURE) for k in NEIGHBOURHOODS)
+        return [unit(each @ self.embeddings.centred) for each in weights]
+
+    @cached_property
+    def projected_centring(self) -> tuple[np.ndarray, np.ndarray]:
+        """Offsets and lengths that give the cosine of the centred projections, without a centred copy."""
+        mean = self.projected[: self.eligible].mean(axis=0)
+        offsets = self.projected @ mean - mean @ mean / 2
+        squares = np.einsum("ij,ij->i", self.projected, self.projected)
+        return offsets, np.sqrt((squares - 2 * offsets).clip(1e-3))
+
+    @cached_property
+    def linked(self) -> np.ndarray:
+        """The parents that strings and WordNet point to most."""
+        links = self.lexical.links
+        total = sum((STRONG_WEIGHT if name in STRONG_LINKS else 1) * links[name] for name in links)
+        return top_k(total, LINKED)[0]
+
+    @cached_property
+    def best_links(self) -> Columns:
+        return {name: row_max(links) for name, links in self.lexical.links.items()}
+
+    @cached_property
+    def reversed_links(self) -> dict[str, Matrix]:
+        return {name: self.lexical.links[name].T.tocsr() for name in REVERSED_LINKS}
+
+    @cached_property
+    def term_features(self) -> Columns:
+        features = dict(self.lexical.terms)
+        for name, links in self.lexical.links.items():
+            features[f"best {name}"] = self.best_links[name].clip(max=MAX_LINK)
+            features[f"{name} in-degree"] = np.log1p(links.sum(axis=0))
+        space, size, eligible = self.embeddings, self.size, self.eligible
+        centrality = space.vectors @ unit(space.vectors[:eligible].mean(axis=0))
+        chosen = l1_normalise(from_table(self.projected_parents, np.exp(self.projected_logits), size))
+        return features | {
+            "root": np.arange(size) == self.root,
+            "root cosine": np.zeros(size) if self.root is None else space.centred @ space.centred[self.root],
+            "centrality": centrality - centrality[:eligible].mean(),
+            "leverage": np.log(space.leverage / space.leverage[:eligible].mean()),
+            "generality": self.generality,
+            "projection in-degree": np.log(0.1 + chosen.sum(axis=0)),
+            "best projection": self.projected_logits[:, 0] / INVERSE_TEMPERATURE,
+            "nearest": space.similarity[:, 0],
+            "density": space.similarity[:, :DENSITY_NEIGHBOURS].mean(axis=1),
+            "close hubness": np.log1p(space.hubness(HUB_NEIGHBOURS, eligible)),
+            "wide hubness": np.log1p(space.hubness(NEIGHBOURS, eligible)),
+            "neighbourhood cosine": np.einsum("ij,ij->i", self.neighbourhoods[1], space.centred),
+            "list size": np.full(size, np.log(np.clip(eligible, *LIST_SIZES))),
+        }
+
+    def shortlist(self, sources: Sequence[np.ndarray], width: int) -> np.ndarray:
+        """The root, then the sources' candidates in order, each once."""
+        own = np.arange(self.size, dtype=np.int32)[:, None]
+        if self.stated is not None:
+            sources = [top_k(self.stated, STATED)[0], *sources]
+        merged = np.hstack([np.full_like(own, -1 if self.root is None else self.root), *sources])
+        order = np.argsort(merged, axis=1, kind="stable")
+        ordered = np.take_along_axis(merged, order, 1)
+        ordered[:, 1:][ordered[:, 1:] == ordered[:, :-1]] = -1
+        np.put_along_axis(merged, order, ordered, 1)
+        merged[(merged == own) | (merged >= self.eligible)] = -1
+        return np.take_along_axis(merged, np.argsort(merged < 0, axis=1, kind="stable")[:, :width], 1)
+
+    def table(
+        self, shortlist: np.ndarray, pairs: Callable[[np.ndarray, np.ndarray], Columns], terms: Columns
+    ) -> FeatureTable:
+        return FeatureTable(shortlist, pairs, terms | _list_features(terms) if self.forest else terms)
 
 
-def _shortlist(
-    scene: Scene, edges: Matrix, guesses: Matrix, votes: dict[str, Matrix], sums: np.ndarray
-) -> np.ndarray:
-    centred, children = scene.geometry.centred, edges.sum(axis=0)
-    likely = np.sort(np.argsort(-children[: scene.eligible], kind="stable")[: max(30, scene.eligible // 4)])
-    centres = unit(centred + sums / np.sqrt(1 + children)[:, None])
-    families, _ = nearest(centred, centres, likely, 8, scene.each, 0.04 * np.log1p(children))
-    voted = votes["close"] + votes["wide"] + 0.5 * (votes["head"] + votes["words"] + votes["hypernym"])
-    sources = [
-        strongest(guesses, 6)[0],
-        strongest(voted, 6)[0],
-        families[:, :4],
-        scene.linked[:, :3],
-        scene.aimed[0][:, :4],
-        strongest((guesses + votes["close"]) @ pruned(edges, 3), 3)[0],
-        families[:, 4:],
-        scene.geometry.neighbours,
-    ]
-    return scene.shortlist(sources, SHORTLIST)
-
-
-def _votes(scene: Scene, edges: Matrix) -> dict[str, Matrix]:
-    """The parents of the terms that resemble each term."""
-    votes = {"close": scene.near(8, 12) @ edges, "wide": scene.near(24, 4) @ edges}
-    for name, groups in scene.clues.groups.items():
-        weights = shares(by_rarity(groups))
-        weights = with_data(weights, weights.data / np.maximum(groups.sum(axis=0), 1)[weights.indices])
-        own = weights.multiply(groups).sum(axis=1)
-        found = weights @ pruned((groups.T @ edges).tocsr(), 12) - with_data(
-            edges, edges.data * own[row_numbers(edges)]
-        )
-        found.data[found.data < 1e-4] = 0
-        found.eliminate_zeros()
-        votes[name] = found
-    return votes
-
-
-def _kinship(
-    edges: Matrix, guesses: Matrix, votes: Matrix, shortlist: np.ndarray, own: np.ndarray
-) -> Columns:
-    guess, reverse = at(guesses, shortlist), edges.T.tocsr()
-    children, twice = edges.sum(axis=0), edges @ edges
-    parents_of = {"guess": guesses, "vote": pruned(votes, 4)}
-    pairs = {
-        "guess": guess,
-        "log guess": np.log(guess + 0.005),
-        "child": at(reverse, shortlist),
-        "grandchild": at(twice.T.tocsr(), shortlist),
-        "parent's children": np.log(0.1 + (children[shortlist] - own).clip(0)),
-        "own children": np.log(0.1 + np.broadcast_to(children[:, None], shortlist.shape)),
-        "parent's grandchildren": np.log1p(
-            ((children @ edges)[shortlist] - at(twice, shortlist) - own * children[:, None]).clip(0)
-        ),
-    }
-    for name, parents in parents_of.items():
-        pairs[f"grandparent by {name}"] = at(parents @ edges, shortlist)
-        pairs[f"sibling by {name}"] = products(parents, edges, shortlist)
-    return pairs
-
-
-def _likeness(
-    scene: Scene, edges: Matrix, sums: np.ndarray, shortlist: np.ndarray, own: np.ndarray
-) -> Columns:
-    """How much a term resembles the candidate's other children, and its parent."""
-    geometry = scene.geometry
-    total, fitted = dots([geometry.centred, geometry.whitened], sums, shortlist)
-    squares = np.einsum("ij,ij->i", sums, sums)[shortlist] - 2 * own * total + own**2
-    count = (edges.sum(axis=0)[shortlist] - own).clip(0)
-    total = total - own
-    pairs = {
-        "like the children": total / np.sqrt(squares.clip(0) + 0.05),
-        "like a child": total / (count + 0.2),
-        "children alike": np.sqrt(squares.clip(0)) / (count + 0.2),
-        "ridge": np.arcsinh(3 * (fitted - own * geometry.leverage[:, None]) / geometry.leverage.mean()),
-        "like the grandparent": dots([geometry.centred], edges @ geometry.centred, shortlist)[0],
-    }
-    return pairs | {
-        f"{name}, behind best": behind(pairs[name], shortlist) for name in ("like the children", "ridge")
-    }
-
-
-def _siblings(scene: Scene, edges: Matrix, shortlist: np.ndarray, own: np.ndarray) -> Columns:
-    """What the candidate's other children are like."""
-    rows, links, traits = row_numbers(edges), scene.clues.links, scene.traits
-    count = (edges.sum(axis=0)[shortlist] - own).clip(0) + 0.3
-    weights = {name: edges.multiply(links[name].sign()).tocsr() for name in ("head", "inside", "ancestor")}
-    pairs = {
-        f"siblings by {name}": (m.sum(axis=0)[shortlist] - at(m, shortlist)) / count
-        for name, m in weights.items()
-    }
-    for name in ("words", "plural", "known", "central"):
-        values = traits[name].astype(np.float32)
-        total = (
-            np.bincount(edges.indices, edges.data * values[rows], scene.size)[shortlist]
-            - own * values[:, None]
-        )
-        pairs[f"{name}, apart from siblings"] = np.abs(total - (count - 0.3) * values[:, None]) / count
-    return pairs
+def _list_features(terms: Columns) -> Columns:
+    """What tells a list that holds its terms' parents from a list of leaves."""
+    generality = terms["generality"]
+    figures = {f"mean {name}": terms[name].mean() for name in AVERAGED if name in terms}
+    figures["spread of generality"] = generality.std()
+    columns = {name: np.full(len(generality), figure) for name, figure in figures.items()}
+    return columns | {"generality margin": generality - generality.max()}

@@ -1,10 +1,11 @@
-"""Points a term's vector toward where its hypernym's would lie. Learned from WordNet, for any term."""
+"""Projection learning: maps a term's vector to where its hypernym's would lie."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-SHARPNESS, GENERALITY = 12, 3
+INVERSE_TEMPERATURE = 12  # Turns cosines into logits.
+GENERALITY_SCALE = 3  # Lets both outputs learn at one rate.
 
 
 class Projection(NamedTuple):
@@ -17,6 +18,7 @@ class Projection(NamedTuple):
         return np.maximum(vectors @ self.hidden[:-1] + self.hidden[-1], 0)
 
     def apply(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """`aims[i] @ vectors[j] + generality[j]` is the log odds that term j is term i's hypernym."""
+        """`projected[i] @ vectors[j] + generality[j]` is the log odds that term j is term i's hypernym."""
         features = self.features(vectors)
-        return SHARPNESS * (self.keep * vectors + features @ self.shift), GENERALITY * features @ self.general
+        projected = INVERSE_TEMPERATURE * (self.keep * vectors + features @ self.shift)
+        return projected, GENERALITY_SCALE * features @ self.general

@@ -1,36 +1,46 @@
-"""Two rounds of scoring: the second reads what the first believes of the whole list."""
+"""Two rounds of scoring: the second reads the first's probabilities for the whole list."""
 
 from typing import NamedTuple
 
 import numpy as np
 
-from taxograph.induce.hypernyms.ranker.clues import Matrix, at, from_table
-from taxograph.induce.hypernyms.ranker.context import context_table
-from taxograph.induce.hypernyms.ranker.features import Scene, Table
-from taxograph.induce.hypernyms.ranker.network import Network, chances
+from taxograph.induce.hypernyms.ranker.context import FeatureContext
+from taxograph.induce.hypernyms.ranker.graph_features import graph_table
+from taxograph.induce.hypernyms.ranker.network import Network, probabilities
+from taxograph.induce.hypernyms.ranker.pair_features import pair_table
+from taxograph.induce.hypernyms.ranker.sparse import Matrix, from_table, gather
+from taxograph.induce.hypernyms.ranker.table import FeatureTable
 
-FAINT = 0.01  # Beliefs below this are not passed on.
-FIRST_SAY = 0.4  # The first round's share in the result. The blend beats either round on unseen sources.
+BLOCK = 512  # Terms whose pair features are in memory at once, in each thread.
+MIN_PROBABILITY = 0.01  # Less is not passed on, which keeps the second round's matrices sparse.
+FIRST_ROUND_WEIGHT = 0.4  # The blend beats either round on held-out sources.
 
 
 class Ranking(NamedTuple):
-    table: Table
-    chances: np.ndarray  # For each place in the shortlist, that it is the term's parent.
+    shortlist: np.ndarray
+    probabilities: np.ndarray  # For each place in the shortlist, that it is the term's parent.
 
-    def beliefs(self) -> Matrix:
-        return from_table(self.table.shortlist, self.chances * (self.chances > FAINT), len(self.chances))
-
-
-def rank(scene: Scene, table: Table, network: Network) -> Ranking:
-    scores = network.scores(table, scene.each)
-    found = chances(scores if scene.stated is None else scores + at(scene.stated, table.shortlist))
-    if scene.root is not None:
-        found[scene.root] = 0
-    return Ranking(table, found)
+    def matrix(self) -> Matrix:
+        kept = self.probabilities * (self.probabilities > MIN_PROBABILITY)
+        return from_table(self.shortlist, kept, len(kept))
 
 
-def two_rounds(scene: Scene, first: Network, second: Network) -> Ranking:
-    beliefs = rank(scene, scene.first_table(), first).beliefs()
-    table, found = rank(scene, context_table(scene, beliefs, beliefs), second)
-    earlier = table.pairs["guess"] * (table.shortlist >= 0)
-    return Ranking(table, FIRST_SAY * earlier + (1 - FIRST_SAY) * found)
+def rank(context: FeatureContext, table: FeatureTable, network: Network) -> Ranking:
+    def block(rows: np.ndarray) -> np.ndarray:
+        scores = network.scores(table, rows)
+        if context.stated is not None:
+            scores += gather(context.stated, rows, table.shortlist[rows])
+        return probabilities(scores)
+
+    blocks = np.array_split(np.arange(context.size), context.size // BLOCK + 1)
+    found = np.concatenate(list(context.mapper(block, blocks)))
+    if context.root is not None:
+        found[context.root] = 0
+    return Ranking(table.shortlist, found)
+
+
+def two_rounds(context: FeatureContext, first: Network, second: Network) -> Ranking:
+    prior = rank(context, pair_table(context), first).matrix()
+    shortlist, found = rank(context, graph_table(context, prior, prior), second)
+    earlier = gather(prior, np.arange(context.size), shortlist) * (shortlist >= 0)
+    return Ranking(shortlist, FIRST_ROUND_WEIGHT * earlier + (1 - FIRST_ROUND_WEIGHT) * found)

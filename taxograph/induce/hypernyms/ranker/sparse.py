@@ -1,36 +1,15 @@
-"""The shapes in which evidence reaches the networks, and the sparse arithmetic that they share."""
+"""Sparse-matrix arithmetic that the features share."""
 
 import itertools
 from collections import defaultdict
-from collections.abc import Callable, Hashable, Iterable, Iterator, Sequence
-from dataclasses import dataclass, field
-from typing import Any, TypeAlias
+from collections.abc import Hashable, Iterable, Sequence
+from typing import TypeAlias
 
 import numpy as np
 from scipy import sparse
 
 Matrix: TypeAlias = sparse.csr_array
-Mapper = Callable[..., Iterator[Any]]  # `map`, or a thread pool's.
 SORTED_ROWS = 4096  # At once, since sorting takes several times the memory of the rows.
-
-
-@dataclass(frozen=True)
-class Clues:
-    """What one source knows of a list of terms. Nothing here grows with the square of the list."""
-
-    links: dict[str, Matrix] = field(default_factory=dict)  # Child by parent.
-    overlaps: dict[str, tuple[Matrix, Matrix]] = field(
-        default_factory=dict
-    )  # A child's row times a parent's.
-    groups: dict[str, Matrix] = field(
-        default_factory=dict
-    )  # Terms that share a column tend to share a parent.
-    traits: dict[str, np.ndarray] = field(default_factory=dict)  # One number a term.
-
-    def __or__(self, other: "Clues") -> "Clues":
-        return Clues(
-            *(ours | theirs for ours, theirs in zip(vars(self).values(), vars(other).values(), strict=True))
-        )
 
 
 def from_rows(rows: Sequence[Sequence[int]], width: int, values: Iterable[float] | None = None) -> Matrix:
@@ -55,7 +34,7 @@ def from_table(columns: np.ndarray, values: np.ndarray, width: int) -> Matrix:
     )
 
 
-def bags(items: Iterable[Iterable[Hashable]]) -> Matrix:
+def bag_of_items(items: Iterable[Iterable[Hashable]]) -> Matrix:
     """A column for each distinct item."""
     number: dict[Hashable, int] = defaultdict(itertools.count().__next__)
     rows = [sorted(set(map(number.__getitem__, row))) for row in items]
@@ -80,17 +59,16 @@ def scale_rows(matrix: Matrix, divisors: np.ndarray) -> Matrix:
     return with_data(matrix, matrix.data / np.maximum(divisors, 1e-9)[row_numbers(matrix)])
 
 
-def shares(matrix: Matrix) -> Matrix:
+def l1_normalise(matrix: Matrix) -> Matrix:
     return scale_rows(matrix, matrix.sum(axis=1))
 
 
-def by_rarity(matrix: Matrix) -> Matrix:
-    """Weighted by inverse document frequency."""
-    rarity = np.log((matrix.shape[0] + 1) / (np.bincount(matrix.indices, minlength=1) + 0.5))
-    return with_data(matrix, matrix.data * rarity[matrix.indices])
+def idf_weighted(matrix: Matrix) -> Matrix:
+    idf = np.log((matrix.shape[0] + 1) / (np.bincount(matrix.indices, minlength=1) + 0.5))
+    return with_data(matrix, matrix.data * idf[matrix.indices])
 
 
-def unit_rows(matrix: Matrix) -> Matrix:
+def l2_normalise(matrix: Matrix) -> Matrix:
     return scale_rows(matrix, np.sqrt(with_data(matrix, matrix.data**2).sum(axis=1)))
 
 
@@ -101,11 +79,11 @@ def off_diagonal(matrix: Matrix) -> Matrix:
     return matrix
 
 
-def strongest(matrix: Matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
+def top_k(matrix: Matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
     """The columns and values of each row's largest entries, largest first, padded with -1 and 0."""
     if matrix.shape[0] > SORTED_ROWS:
         blocks = (matrix[start : start + SORTED_ROWS] for start in range(0, matrix.shape[0], SORTED_ROWS))
-        found = [strongest(block, count) for block in blocks]
+        found = [top_k(block, count) for block in blocks]
         return np.vstack([block[0] for block in found]), np.vstack([block[1] for block in found])
     starts, rows = matrix.indptr, row_numbers(matrix)
     # Positive floats sort as their bits do, so one integer holds the row, the value and the place in the row.
@@ -119,9 +97,9 @@ def strongest(matrix: Matrix, count: int) -> tuple[np.ndarray, np.ndarray]:
     return columns, values
 
 
-def pruned(matrix: Matrix, count: int) -> Matrix:
+def keep_top_k(matrix: Matrix, count: int) -> Matrix:
     used = np.flatnonzero(np.diff(matrix.indptr))  # Of WordNet's rows, few are.
-    kept = from_table(*strongest(matrix[used], count), matrix.shape[1])
+    kept = from_table(*top_k(matrix[used], count), matrix.shape[1])
     sizes = np.zeros(matrix.shape[0] + 1, np.int32)
     sizes[used + 1] = np.diff(kept.indptr)
     return Matrix(
@@ -129,17 +107,12 @@ def pruned(matrix: Matrix, count: int) -> Matrix:
     ).sorted_indices()
 
 
-def at(matrix: Matrix, shortlist: np.ndarray) -> np.ndarray:
-    """Row i's values in the columns `shortlist[i]`."""
-    rows = np.repeat(np.arange(len(shortlist), dtype=np.int32), shortlist.shape[1])
-    return matrix[rows, shortlist.ravel()].reshape(shortlist.shape)
+def gather(matrix: Matrix, rows: np.ndarray, shortlist: np.ndarray) -> np.ndarray:
+    """The values of row `rows[i]` in the columns `shortlist[i]`."""
+    return matrix[rows.repeat(shortlist.shape[1]), shortlist.ravel()].reshape(shortlist.shape)
 
 
-def products(children: Matrix, parents: Matrix, shortlist: np.ndarray) -> np.ndarray:
-    """Row i of `children` times the rows `shortlist[i]` of `parents`."""
-    found, ones = [], np.ones(parents.shape[1], np.float32)
-    for rows in np.array_split(np.arange(len(shortlist)), len(shortlist) // 1000 + 1):
-        found.append(
-            children[rows.repeat(shortlist.shape[1])].multiply(parents[shortlist[rows].ravel()]) @ ones
-        )
-    return np.concatenate(found).reshape(shortlist.shape)
+def row_products(children: Matrix, parents: Matrix, rows: np.ndarray, shortlist: np.ndarray) -> np.ndarray:
+    """Row `rows[i]` of `children` times the rows `shortlist[i]` of `parents`."""
+    products = children[rows.repeat(shortlist.shape[1])].multiply(parents[shortlist.ravel()])
+    return products.sum(axis=1).reshape(shortlist.shape)

@@ -1,0 +1,71 @@
+"""Nearest neighbours without an all-pairs matrix."""
+
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import numpy as np
+
+from taxograph.induce.hypernyms.ranker.sparse import Matrix
+from taxograph.vectors.table import unit
+
+Mapper = Callable[..., Iterator[Any]]  # `map`, or a thread pool's.
+POOL = 3000  # A query is compared with this many keys at most, so time grows in step with the list.
+BLOCK = 256  # Queries a product.
+MAX_CLUSTERS, KMEANS_PASSES = 400, 2  # A rough partition is enough, since the pools overlap widely.
+CACHED_ROWS = 32  # Their gathered keys stay in the processor's cache.
+
+
+def nearest(
+    queries: np.ndarray,
+    keys: np.ndarray,
+    among: np.ndarray,
+    count: int,
+    mapper: Mapper,
+    bias: np.ndarray | None = None,
+) -> tuple[np.ndarray, np.ndarray]:
+    """For query i, the `count` best keys other than key i, and their scores; padded with -1 and 0."""
+    found = np.full((len(queries), count), -1, np.int32)
+    scores = np.zeros(found.shape, np.float32)
+
+    def search(cluster: tuple[np.ndarray, np.ndarray]) -> None:
+        members, pool = cluster
+        pooled = keys[pool].T
+        for rows in np.array_split(members, len(members) // BLOCK + 1):
+            block = queries[rows] @ pooled
+            if bias is not None:
+                block += bias[pool]
+            place = np.searchsorted(pool, rows).clip(max=len(pool) - 1)
+            block[np.flatnonzero(pool[place] == rows), place[pool[place] == rows]] = -np.inf
+            best = np.argpartition(block, -min(count, len(pool)), axis=1)[:, -count:]
+            best = np.take_along_axis(best, np.argsort(-np.take_along_axis(block, best, 1), kind="stable"), 1)
+            values = np.take_along_axis(block, best, 1)
+            found[rows, : best.shape[1]] = np.where(values > -np.inf, pool[best], -1)
+            scores[rows, : best.shape[1]] = np.where(values > -np.inf, values, 0)
+
+    everything = ((rows, among) for rows in np.array_split(np.arange(len(queries)), 8))
+    list(mapper(search, _clusters(queries, keys, among) if len(among) > POOL else everything))
+    return found, scores
+
+
+def _clusters(
+    queries: np.ndarray, keys: np.ndarray, among: np.ndarray
+) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+    """Queries that lie together, and the keys nearest to their centre."""
+    centres = queries[:: max(BLOCK // 2, len(queries) // MAX_CLUSTERS)]
+    for _ in range(KMEANS_PASSES):
+        cluster = np.concatenate([(part @ centres.T).argmax(axis=1) for part in np.array_split(queries, 64)])
+        members = Matrix((np.ones(len(cluster), np.float32), (cluster, np.arange(len(cluster)))))
+        centres = unit(members @ queries)
+    for number, closeness in enumerate(centres @ keys[among].T):
+        yield np.flatnonzero(cluster == number), among[np.sort(np.argpartition(closeness, -POOL)[-POOL:])]
+
+
+def dots(queries: list[np.ndarray], keys: np.ndarray, shortlist: np.ndarray) -> np.ndarray:
+    """For each array of queries, its row i times the rows `shortlist[i]` of `keys`."""
+    found = np.empty((*shortlist.shape, len(queries)), np.float32)
+    for start in range(0, len(shortlist), CACHED_ROWS):
+        rows = slice(start, start + CACHED_ROWS)
+        found[rows] = keys[shortlist[rows]] @ np.stack([query[rows] for query in queries], axis=1).swapaxes(
+            1, 2
+        )
+    return np.moveaxis(found, 2, 0)

@@ -1,0 +1,80 @@
+"""The first round's features: what the two terms of a (child, parent) pair alone say."""
+
+from functools import partial
+
+import numpy as np
+
+from taxograph.induce.hypernyms.ranker.context import MAX_LINK, FeatureContext
+from taxograph.induce.hypernyms.ranker.neighbours import dots
+from taxograph.induce.hypernyms.ranker.projection import INVERSE_TEMPERATURE
+from taxograph.induce.hypernyms.ranker.sparse import gather, row_products
+from taxograph.induce.hypernyms.ranker.table import Columns, FeatureTable, margin
+
+SHORTLIST, LINKED = 24, 6
+
+
+def pair_table(context: FeatureContext) -> FeatureTable:
+    sources = [context.linked[:, :LINKED], context.projected_parents, context.embeddings.neighbours]
+    shortlist = context.shortlist(sources, SHORTLIST)
+    return context.table(shortlist, partial(pair_features, context), context.term_features)
+
+
+def pair_features(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -> Columns:
+    return (
+        _similarity(context, rows, shortlist)
+        | _projection(context, rows, shortlist)
+        | _lexical(context, rows, shortlist)
+    )
+
+
+def _lexical(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -> Columns:
+    pairs = {}
+    for name, links in context.lexical.links.items():
+        values = gather(links, rows, shortlist)
+        pairs[name] = values.clip(max=MAX_LINK)
+        pairs[f"{name}, of best"] = values / context.best_links[name][rows, None].clip(1e-6)
+        if name in context.reversed_links:
+            pairs[f"{name}, reversed"] = gather(context.reversed_links[name], rows, shortlist).clip(
+                max=MAX_LINK
+            )
+    for name, (children, parents) in context.lexical.overlaps.items():
+        pairs[name] = row_products(children, parents, rows, shortlist).clip(max=MAX_LINK)
+    return pairs
+
+
+def _projection(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -> Columns:
+    vectors, projected = context.embeddings.vectors, context.projected
+    queries = [vectors[rows], projected[rows]]
+    cosine, logit = dots(queries, vectors, shortlist)
+    logit += context.generality[shortlist]
+    back, product = dots(queries, projected, shortlist)
+    offsets, lengths = context.projected_centring
+    centred = (product - offsets[rows, None] - offsets[shortlist]) / lengths[rows, None] / lengths[shortlist]
+    return {
+        "cosine": cosine,
+        "cosine margin": margin(cosine, shortlist),
+        "projection": logit / INVERSE_TEMPERATURE,
+        "projection margin": logit - context.projected_logits[rows, :1],
+        "projection, reversed": back + context.generality[rows, None] - logit,
+        "cosine of projections": centred,
+    }
+
+
+def _similarity(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -> Columns:
+    space = context.embeddings
+    queries = [each[rows] for each in (space.centred, space.whitened, *context.neighbourhoods)]
+    centred, whitened, close, wide = dots(queries, space.centred, shortlist)
+    whitened /= np.sqrt(space.leverage[rows, None] * space.leverage[shortlist])
+
+    def rank(similarity: np.ndarray) -> np.ndarray:
+        return np.log1p((similarity > centred[..., None] + 1e-5).sum(axis=2), dtype=np.float32)
+
+    return {
+        "centred cosine": centred,
+        "whitened cosine": whitened,
+        "whitened cosine margin": margin(whitened, shortlist),
+        "close neighbourhood": close,
+        "wide neighbourhood": wide,
+        "rank": rank(space.similarity[rows, None]),
+        "rank, reversed": rank(space.similarity[shortlist]),
+    }

@@ -1,0 +1,60 @@
+"""From scored parents to an acyclic taxonomy with runners-up."""
+
+import numpy as np
+
+from taxograph import progress
+from taxograph.induce.hypernyms.concepts import Proposal
+from taxograph.induce.hypernyms.ranked import RankedParents
+from taxograph.model import Edge
+
+CUT_OFF_SHARE, MIN_CUT_OFF, MIN_FOREST_CUT_OFF = 0.4, 0.1, 0.2  # Chosen on held-out training hierarchies.
+RUNNERS_UP = 3
+MIN_RUNNER_UP = 0.02  # Less is not worth a reviewer's glance.
+
+
+def select_edges(ranked: RankedParents, min_score: float | None, *, rooted: bool) -> Proposal:
+    scores = ranked.scores * ranked.asked[:, None]
+    if min_score is None:
+        min_score = max(cut_off(scores), 0 if rooted else MIN_FOREST_CUT_OFF)
+        progress.note(f"Parents that score under {min_score:.2f} are left out; --min-score changes that")
+    chosen = choose(ranked.parents, scores, min_score)
+    is_chosen = np.arange(scores.shape[1]) == chosen[:, None]
+    others = (scores >= MIN_RUNNER_UP) & ~is_chosen
+    others &= others.cumsum(axis=1) <= RUNNERS_UP
+    return Proposal(_edges(ranked, is_chosen), _edges(ranked, others))
+
+
+def cut_off(scores: np.ndarray, share: float = CUT_OFF_SHARE) -> float:
+    """A share of the best expected edge F1, so a list with surer parents gets a higher bar.
+
+    With calibrated probabilities the best share is a half (Lipton et al. 2014).
+    """
+    best = np.sort(scores.max(axis=1))[::-1]
+    expected = 2 * np.cumsum(best) / (np.arange(1, len(best) + 1) + len(best))
+    return max(MIN_CUT_OFF, share * float(expected.max()))
+
+
+def choose(shortlist: np.ndarray, scores: np.ndarray, min_score: float) -> np.ndarray:
+    """Each term's place in its shortlist, or -1. The surest edges go first, and none may close a cycle."""
+    rows, places = np.nonzero((scores >= min_score) & (scores > 0))
+    order = np.argsort(-scores[rows, places], kind="stable")
+    chosen, tops = [-1] * len(shortlist), list(range(len(shortlist)))
+    rows, places = rows[order], places[order]
+    for child, place, top in zip(*map(memoryview, (rows, places, shortlist[rows, places])), strict=True):
+        if chosen[child] < 0:
+            while tops[top] != top:
+                tops[top] = tops[tops[top]]
+                top = tops[top]
+            if top != child:
+                chosen[child], tops[child] = place, top
+    return np.array(chosen)
+
+
+def _edges(ranked: RankedParents, wanted: np.ndarray) -> list[Edge]:
+    rows, places = np.nonzero(wanted)
+    found = (
+        (child, ranked.at(child, place)) for child, place in zip(rows.tolist(), places.tolist(), strict=True)
+    )
+    return [
+        Edge(child, p.parent, p.score, p.source, evidence=p.evidence, model=p.model) for child, p in found
+    ]
