@@ -38,6 +38,14 @@ class InputError(TaxographError):
     """A file or value that cannot be used."""
 
 
+class NameTakenError(InputError):
+    """A new name that another term or topic has. `other` names that one, for a merge."""
+
+    def __init__(self, message: str, other: str = "") -> None:
+        super().__init__(message)
+        self.other = other
+
+
 class SettingsError(TaxographError):
     """Settings that are out of range or do not fit together."""
 

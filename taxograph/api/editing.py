@@ -2,21 +2,23 @@
 
 import os
 import time
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
 from typing import Any, NamedTuple
 
-from taxograph.edit import carry, log, review
+from taxograph.edit import carry, log, review, saved_review
 from taxograph.edit.diff import diff
-from taxograph.edit.log import apply_edits, undo
+from taxograph.edit.log import undo
 from taxograph.edit.parts import Routing
-from taxograph.errors import InputError, StoreError
-from taxograph.model import Document, Taxonomy
+from taxograph.edit.requests import Request, apply_edits
+from taxograph.edit.scope import scope_of_requests
+from taxograph.errors import InputError, StoreError, warn
+from taxograph.model import Document, Scope, Taxonomy
 
 __all__ = ["Editor", "Entry", "apply_edits", "carry_over", "diff", "undo"]
 
-REVIEW_FORMAT = 1
+REVIEW_FORMAT = 2
 
 Change = Callable[[Taxonomy], Taxonomy]
 
@@ -28,6 +30,7 @@ class Entry(NamedTuple):
     action: str
     summary: str
     unfit: str | None  # Why it does not apply to the present run.
+    step: str | None = None  # Shared by the edits that one `undo` takes back together.
 
 
 def carry_over(old: Taxonomy, new: Taxonomy, corpus: Any = None) -> Taxonomy:
@@ -72,6 +75,14 @@ class Editor:
     def rename(self, node: str, name: str) -> list[Entry]:
         return self._one("rename", node=node, name=name)
 
+    def define(self, node: str, definition: str) -> list[Entry]:
+        """Sets a term's definition or a topic's description. Empty text clears it."""
+        return self._one("define", node=node, definition=definition)
+
+    def set_names(self, node: str, names: Sequence[str]) -> list[Entry]:
+        """Sets a term's alternative names."""
+        return self._one("names", node=node, names=names)
+
     def merge(self, node: str, into: str) -> list[Entry]:
         return self._one("merge", node=node, into=into)
 
@@ -80,7 +91,7 @@ class Editor:
         return self._one("remove", node=node, subtree=subtree)
 
     def accept(self, node: str, parent: str | None = None) -> list[Entry]:
-        """Its link to `parent`, which may be a runner-up, or else to all its parents."""
+        """Its link to `parent`, which may be a runner-up; or else all its links, or its place at the top."""
         return self._one("accept", node=node, parent=parent)
 
     def reject(self, node: str, parent: str | None = None) -> list[Entry]:
@@ -95,10 +106,19 @@ class Editor:
 
         return self._logged(lambda tree: log.split(tree, topic, divide))
 
-    def apply(self, edits: str | os.PathLike[str] | Iterable[Mapping[str, Any]]) -> list[Entry]:
-        """All or none of the edits in a list, or in a file such as the explorer saves."""
-        requests = _read_review(edits) if isinstance(edits, str | os.PathLike) else list(edits)
-        return self._logged(lambda taxonomy: apply_edits(taxonomy, requests))
+    def apply(
+        self, edits: str | os.PathLike[str] | Iterable[Request], *, together: bool = False
+    ) -> list[Entry]:
+        """All or none of the edits in a list or a JSON file. With `together`, one `undo` takes them all back.
+
+        Of a file that the explorer saved, all that fits is applied, and each clash gets a warning.
+        """
+        content: list[Any] = _read_edits(edits) if isinstance(edits, str | os.PathLike) else list(edits)
+        if content and isinstance(content[0], saved_review.WantedNode):
+            return self._apply_review(content)
+        return self._logged(
+            lambda taxonomy: apply_edits(taxonomy, content, together=together), scope_of_requests(content)
+        )
 
     def undo(self, count: int = 1) -> list[Entry]:
         """Returns the entries that it took from the log."""
@@ -123,7 +143,19 @@ class Editor:
     def _one(self, action: str, **fields: Any) -> list[Entry]:
         return self.apply([{"action": action, **fields}])
 
-    def _logged(self, edit: Change) -> list[Entry]:
+    def _apply_review(self, nodes: Sequence[saved_review.WantedNode]) -> list[Entry]:
+        clashes: list[str] = []
+
+        def edit(taxonomy: Taxonomy) -> Taxonomy:
+            changed, clashes[:] = saved_review.apply_review(taxonomy, nodes)
+            return changed
+
+        entries = self._logged(edit)
+        for clash in clashes:
+            warn(clash)
+        return entries
+
+    def _logged(self, edit: Change, scope: Scope | None = None) -> list[Entry]:
         before: list[Entry] = []
 
         def noting(taxonomy: Taxonomy) -> Taxonomy:
@@ -164,20 +196,25 @@ class _Buffer:
 
 def _entries(taxonomy: Taxonomy) -> list[Entry]:
     return [
-        Entry(number, record["action"], record["summary"], record.get("unfit"))
+        Entry(number, record["action"], record["summary"], record.get("unfit"), record.get("step"))
         for number, record in enumerate(log.records(taxonomy), 1)
     ]
 
 
-def _read_review(path: str | os.PathLike[str]) -> list[Any]:
+def _read_edits(path: str | os.PathLike[str]) -> list[Any]:
     from taxograph.read.files.jsontext import parse_json
     from taxograph.read.files.source import open_source
 
     name = os.fspath(path)
     content = parse_json(open_source(path, None).text(), name)
     if isinstance(content, dict) and "taxograph_review" in content:
-        if content["taxograph_review"] != REVIEW_FORMAT:
+        if content["taxograph_review"] not in (1, REVIEW_FORMAT):
             raise InputError(f"{name} is not in review format {REVIEW_FORMAT}; upgrade taxograph")
+        if content["taxograph_review"] == REVIEW_FORMAT:
+            try:
+                return saved_review.read_nodes(content["nodes"])
+            except (AttributeError, LookupError, TypeError, ValueError) as error:
+                raise InputError(f"{name} is not as the explorer saved it; save it again") from error
         content = content.get("edits")
     if not isinstance(content, list):
         raise InputError(f"{name} holds no edits; give a file saved by the explorer, or a JSON list of edits")

@@ -8,8 +8,9 @@ from typing import Any
 from taxograph.edit import log, parts, topics
 from taxograph.edit.align import align
 from taxograph.edit.draft import Draft
+from taxograph.edit.format1 import upgrade_log
 from taxograph.edit.match import memories
-from taxograph.edit.term_carry import replay_term_edits
+from taxograph.edit.terms.carry import replay_term_edits
 from taxograph.errors import InputError, NotFoundError, TaxographError
 from taxograph.model import Taxonomy, Topic
 from taxograph.model.iris import topic_iris
@@ -17,6 +18,7 @@ from taxograph.model.iris import topic_iris
 
 def carry_over(old: Taxonomy, new: Taxonomy, routing: parts.Routing | None = None) -> Taxonomy:
     """`new`, with the edits of `old` that it lacks. One that does not fit is kept, for a later run."""
+    old, new = upgrade_log(old), upgrade_log(new)
     held = {record["id"] for record in log.records(new)}
     pending = [record for record in log.records(old) if record["id"] not in held]
     if not pending and (held or not (old.topics and new.topics)):
@@ -57,7 +59,7 @@ def _rewind(old: Taxonomy, pending: Sequence[log.Record]) -> tuple[Taxonomy, lis
             ready.append({**record, "parts": parts.describe(base, record)} if found else record)
         before = replace(base, edits=base.edits[:-1])
         with suppress(InputError):  # Changed by other means since; the tree as it is must serve.
-            before = log.undo(base)
+            before = log.undo_last_record(base)
         base = before
     if not ready:
         return base, []

@@ -1,19 +1,38 @@
-"""The edits of a topic tree. Each changes a draft, and says in a sentence what it did."""
+"""The edits of a topic tree, as a `NodeKind`. Each changes a draft, and says in a sentence what it did."""
 
 from collections.abc import Iterable, Mapping
 from dataclasses import replace
 from typing import Any
 
 from taxograph.edit.draft import Draft
-from taxograph.errors import InputError, NotFoundError
+from taxograph.edit.protocol import NODE, PARENT, Action, Arguments
+from taxograph.edit.tracked import TrackedRows, name_key
+from taxograph.errors import InputError, NameTakenError, NotFoundError
 from taxograph.model import ROOT_KEY, Document, Membership, Taxonomy, Topic
 from taxograph.model.iris import slug, topic_iris
+from taxograph.model.labels import prose
 
 BORROWED_TERMS = 5
 
 
 def find(draft: Draft, name: str) -> Topic:
     return draft.topics.first(key=name) or Taxonomy(topics=draft.topics.rows()).find_topic(name)
+
+
+def nodes(draft: Draft) -> TrackedRows[Topic]:
+    return draft.topics
+
+
+def handle(topic: Topic) -> str:
+    return topic.key
+
+
+def parents(draft: Draft, topic: Topic) -> list[Topic]:
+    return [] if topic.parent is None else [find(draft, topic.parent)]
+
+
+def link_state(draft: Draft, node: Topic, parent: Topic) -> str:
+    return node.status if node.parent == parent.key else "absent"
 
 
 def reference(draft: Draft, topic: Topic) -> dict[str, Any]:
@@ -135,7 +154,7 @@ def reject(draft: Draft, node: Topic, parent: Topic) -> str:
 
 
 def rename(draft: Draft, node: Topic, name: str) -> str:
-    _change(draft, node.key, name=name)
+    _change(draft, node.key, name=name, source="user", model=None, language=None)
     return f"Renamed {node.name!r} to {name!r}"
 
 
@@ -147,6 +166,7 @@ def merge(draft: Draft, node: Topic, into: Topic) -> str:
         _attach(draft, into.key, above.key)
     _attach(draft, node.key, into.key)
     _dissolve(draft, node.key, describes=True)
+    draft.merged = [node.key, into.key]
     return f"Merged {node.name!r} into {into.name!r}"
 
 
@@ -163,18 +183,71 @@ def remove(draft: Draft, node: Topic, subtree: bool = False) -> str:
     return f"Removed {node.name!r}{below}" + (f"; the documents went to {_place(above)}" if node.size else "")
 
 
-def complete(draft: Draft, action: str, arguments: dict[str, Any]) -> list[dict[str, Any]]:
-    """Checks a user's request against the tree, and spells out what it leaves implicit."""
-    if action not in ("accept", "reject", "move"):
-        return [{field: value for field, value in arguments.items() if field not in ("score", "source")}]
+def reset(draft: Draft, node: Topic, parent: Topic | None = None) -> str:
+    """Takes back a verdict: it hangs under `parent`, or where it is, as proposed."""
+    parent = parent or _parent(draft, node)
+    _attach(draft, node.key, parent.key)
+    _change(draft, node.key, status="proposed")
+    return f"Left {node.name!r} under {parent.name!r} without a verdict"
+
+
+def define(draft: Draft, node: Topic, definition: str) -> str:
+    _change(draft, node.key, description=prose(definition) or None)
+    return f"{'Set' if prose(definition) else 'Cleared'} the description of {node.name!r}"
+
+
+def _check_add(draft: Draft, arguments: Arguments) -> list[Arguments]:
+    _expect_free_name(draft, arguments["name"], (arguments.get("parent") or find(draft, ROOT_KEY)).key)
+    return [{field: value for field, value in arguments.items() if field not in ("score", "source")}]
+
+
+def _check_rename(draft: Draft, arguments: Arguments) -> list[Arguments]:
+    if name_key(arguments["name"]) != name_key(arguments["node"].name):
+        _expect_free_name(draft, arguments["name"], arguments["node"].parent)
+    return [arguments]
+
+
+def _check_move(draft: Draft, arguments: Arguments) -> list[Arguments]:
+    _expect_parent(draft, arguments["node"], arguments.pop("old_parent", None))
+    return [arguments]
+
+
+def _check_accept(draft: Draft, arguments: Arguments) -> list[Arguments]:
+    return [{**arguments, "parent": _expect_parent(draft, arguments["node"], arguments.get("parent"))}]
+
+
+def _check_reject(draft: Draft, arguments: Arguments) -> list[Arguments]:
     node = arguments["node"]
-    parent = _parent(draft, node)
-    named = arguments.pop("old_parent" if action == "move" else "parent", parent)
-    if named != parent:
-        raise NotFoundError(f"{node.name!r} is not under {named.name!r}; it is under {parent.name!r}")
-    if action == "reject" and parent.parent is None:
+    if (parent := _expect_parent(draft, node, arguments.get("parent"))).parent is None:
         raise InputError(f"{node.name!r} is a top topic, with no parent to reject; move, merge or remove it")
-    return [arguments if action == "move" else {"node": node, "parent": parent}]
+    return [{"node": node, "parent": parent}]
+
+
+def _expect_parent(draft: Draft, node: Topic, named: Topic | None) -> Topic:
+    parent = _parent(draft, node)
+    if named and named != parent:
+        raise NotFoundError(f"{node.name!r} is not under {named.name!r}; it is under {parent.name!r}")
+    return parent
+
+
+def _expect_free_name(draft: Draft, name: str, parent: str | None) -> None:
+    if other := draft.topics.first(name_key=name_key(name), parent=parent):
+        message = f"A topic beside it is already called {other.name!r}; merge the two, or choose another name"
+        raise NameTakenError(message, other.key)
+
+
+ACTIONS: Mapping[str, Action] = {
+    "add": Action(add, {"name": str}, {**PARENT, "score": (int, float), "source": str}, _check_add),
+    "move": Action(move, NODE, {**PARENT, "old_parent": str}, _check_move),
+    "rename": Action(rename, {**NODE, "name": str}, {}, _check_rename),
+    "merge": Action(merge, {**NODE, "into": str}),
+    "remove": Action(remove, NODE, {"subtree": bool}),
+    "accept": Action(accept, NODE, PARENT, _check_accept),
+    "reject": Action(reject, NODE, PARENT, _check_reject),
+    "reset": Action(reset, NODE, PARENT),
+    "define": Action(define, {**NODE, "definition": str}),
+    "split": Action(None, NODE, derived={"parts": dict}),
+}
 
 
 def _place(topic: Topic) -> str:

@@ -1,10 +1,11 @@
+import json
 from dataclasses import replace
 
 import pytest
 
-from taxograph.api.editing import apply_edits, undo
-from taxograph.errors import InputError, NotFoundError
-from taxograph.model import Edge, Label, Taxonomy, Term
+from taxograph.api.editing import apply_edits, carry_over, undo
+from taxograph.errors import InputError, NameTakenError, NotFoundError
+from taxograph.model import Edge, Label, Match, Note, Related, TaggedDocument, Taxonomy, Term
 from taxograph.model.iris import term_iris
 from tests.edit.samples import edited, food, kinds, links
 
@@ -108,7 +109,7 @@ def test_a_malformed_request_is_named_by_its_number(request_):
 def test_undo_refuses_a_taxonomy_that_was_changed_by_other_means():
     moved = edited(food(), "move", node="cheddar", parent="cheese")
     with pytest.raises(InputError, match="other means"):
-        undo(replace(moved, edges=moved.edges[::-1]))
+        undo(replace(moved, edges=moved.edges[:-1]))
     with pytest.raises(InputError, match="Nothing to undo"):
         undo(food())
 
@@ -126,9 +127,67 @@ def test_a_deep_chain_is_no_limit():
 
 @pytest.mark.parametrize(
     "damage",
-    [{"format": 2}, {"action": "fly"}, {"node": "brie"}, {"node": {"name": 1}}, {"name": None}, {"x": 1}],
+    [{"format": 3}, {"action": "fly"}, {"node": "brie"}, {"node": {"name": 1}}, {"name": None}, {"x": 1}],
 )
 def test_a_damaged_log_is_refused(damage):
     renamed = edited(food(), "rename", node="brie", name="Brie")
     with pytest.raises(InputError, match="Edit 1 is not"):
         undo(replace(renamed, edits=(renamed.edits[0] | damage,)))
+
+
+def thesaurus():
+    start = kinds("brie>cheese", "fromage>food", "cheese>food", "feta>fromage", "wine>food")
+    terms = {t.name: t._replace(uri=f"http://ex.org/{t.name}") for t in start.terms}
+    terms["fromage"] = terms["fromage"]._replace(
+        notations=("F1",), notes=(Note("scopeNote", "en", "French"),), mappings=(Match("exactMatch", "x:1"),)
+    )
+    related = (Related(terms["fromage"].id, terms["wine"].id),)
+    tagged = (TaggedDocument("menu", "0", (terms["fromage"].id, terms["cheese"].id), (2, 1)),)
+    return replace(start, terms=tuple(terms.values()), related=related, mentions=tagged)
+
+
+def test_a_merged_published_term_is_deprecated_and_its_statements_follow():
+    merged = edited(thesaurus(), "merge", node="fromage", into="cheese")
+    cheese, wine = merged.find_term("cheese"), merged.find_term("wine")
+    assert [(each.term.uri, each.replaced_by) for each in merged.deprecated] == [
+        ("http://ex.org/fromage", (cheese.id,))
+    ]
+    assert (cheese.notations, cheese.notes[0].text, cheese.mappings[0].uri) == (("F1",), "French", "x:1")
+    assert merged.related == ((cheese.id, wine.id),)
+    assert merged.mentions[0][2:] == ((cheese.id,), (3,))
+    removed = edited(merged, "remove", node="cheese")
+    assert [each.replaced_by for each in removed.deprecated] == [(removed.find_term("food").id,)] * 2
+    assert removed.related == ()
+    assert undo(replace(removed, edits=tuple(json.loads(json.dumps(removed.edits)))), 2) == thesaurus()
+
+
+def test_a_term_that_was_never_published_leaves_no_deprecated_one():
+    renamed = edited(food(), "rename", node="tofu", name="bean curd")
+    assert renamed.find_term("bean curd").alt_names == ("tofu",)
+    assert edited(renamed, "remove", node="bean curd").deprecated == ()
+
+
+@pytest.mark.parametrize("name", ["Blue Cheese", "blue  cheese"])
+def test_a_name_that_differs_in_case_or_spaces_is_refused_with_the_term_to_merge_with(name):
+    start = kinds("blue cheese>cheese", "brie>cheese")
+    for request in {"action": "rename", "node": "brie", "name": name}, {"node": name, "parent": "cheese"}:
+        with pytest.raises(NameTakenError) as caught:
+            apply_edits(start, [{"action": "add", **request}])
+        assert start.find_term(caught.value.other).name == "blue cheese"
+    assert edited(start, "rename", node="blue cheese", name=name).terms[0].name == name
+
+
+def test_edits_made_together_are_undone_together():
+    first = edited(food(), "define", node="brie", definition=" Soft ")
+    requests = [{"action": "names", "node": "brie", "names": ["Meaux", "", "brie"]}]
+    second = apply_edits(first, [*requests, {"action": "remove", "node": "tofu"}], together=True)
+    assert second.find_term("brie")[3:5] == (("Meaux",), "Soft")
+    assert undo(second) == first
+    assert undo(second, 2) == food()
+
+
+def test_a_confirmed_top_stays_one_and_a_rejection_confirms_nothing():
+    confirmed = edited(food(), "accept", node="salt")
+    assert "salt>food" not in links(carry_over(confirmed, kinds("salt>food>0.4")))
+    orphaned = edited(edited(food(), "accept", node="tofu"), "reject", node="tofu")
+    assert orphaned.find_term("tofu").status == "proposed"

@@ -69,9 +69,29 @@ def move(node: str, parent: str | None, top: bool, old_parent: str | None, store
 @click.argument("new_name")
 @options.store
 def rename(node: str, new_name: str, store: str | None) -> None:
-    """Give NODE another name. It keeps its IRI."""
+    """Give NODE another name. It keeps its IRI, and a term keeps the old name as an alternative."""
     with _editor(store) as editor:
         _say(editor.rename(node, new_name))
+
+
+@command.command()
+@click.argument("node")
+@click.argument("definition")
+@options.store
+def define(node: str, definition: str, store: str | None) -> None:
+    """Set a term's definition or a topic's description. "" clears it."""
+    with _editor(store) as editor:
+        _say(editor.define(node, definition))
+
+
+@command.command()
+@click.argument("term")
+@click.argument("other_names", nargs=-1)
+@options.store
+def names(term: str, other_names: tuple[str, ...], store: str | None) -> None:
+    """Set all the alternative names of TERM."""
+    with _editor(store) as editor:
+        _say(editor.set_names(term, other_names))
 
 
 @command.command()
@@ -128,7 +148,7 @@ def remove(node: str, subtree: bool, store: str | None) -> None:
 @click.argument("parent", required=False)
 @options.store
 def accept(node: str, parent: str | None, store: str | None) -> None:
-    """Confirm that NODE belongs under its parent, or under a runner-up."""
+    """Confirm that NODE belongs under its parent, under a runner-up, or at the top."""
     with _editor(store) as editor:
         _say(editor.accept(node, parent))
 
@@ -147,12 +167,12 @@ def reject(node: str, parent: str | None, store: str | None) -> None:
 @click.argument("file")
 @options.store
 def apply(file: str, store: str | None) -> None:
-    """Make all the edits in FILE, as saved by the explorer, or none."""
+    """Make the edits in FILE: a review saved by the explorer, or a JSON list."""
     with _editor(store) as editor:
         entries = editor.apply(file)
     _say(entries)
     if not entries:
-        click.echo("The file holds no edit that has not been made already", err=True)
+        click.echo("Nothing was changed", err=True)
 
 
 @command.command()

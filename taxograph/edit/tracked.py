@@ -1,17 +1,23 @@
-"""Rows that can be changed in place, and that remember how to change back."""
+"""Rows that are changed in place, and that record how to change back."""
 
-import hashlib
-import json
 from bisect import bisect_left
-from collections.abc import Iterable, Mapping, Sequence
-from typing import Any, Generic, TypeVar
+from collections.abc import Callable, Iterable, Sequence
+from typing import Any, Generic
 
-from taxograph.model import Document, Edge, Label, Membership, Term, Topic
+from taxograph.edit.patch import R, RowPatch, changed_fields, encode_row, row_key
+from taxograph.model import fold
+from taxograph.model.iris import short_hash
 
-R = TypeVar("R", Term, Edge, Topic, Membership, Document)
+
+def name_key(name: str) -> str:
+    """Equal for names that differ only in letter case or spacing."""
+    return " ".join(fold(name).split())
 
 
-class Table(Generic[R]):
+_FROM_NAME: dict[str, Callable[[str], str]] = {"name_key": name_key, "name_hash": short_hash}
+
+
+class TrackedRows(Generic[R]):
     """A row keeps its slot, so an edit costs what it touches, not what the taxonomy holds."""
 
     def __init__(self, rows: Iterable[R]) -> None:
@@ -29,13 +35,16 @@ class Table(Generic[R]):
         return tuple(filter(None, self._slots))
 
     def slots(self, **fields: Any) -> list[int]:
-        """Where the rows with these values are. The first field is the one looked up."""
+        """Where the rows with these values are.
+
+        The first field is looked up in an index. It may be in `_FROM_NAME`, or a tuple that holds the value.
+        """
         (field, value), *others = fields.items()
         if field not in self._indexes:
             index = self._indexes[field] = {}
             for slot, row in enumerate(self._slots):
-                if row:
-                    index.setdefault(getattr(row, field), set()).add(slot)
+                for each in _index_values(row, field):
+                    index.setdefault(each, set()).add(slot)
         found = sorted(self._indexes[field].get(value, ()))
         return [slot for slot in found if all(getattr(self[slot], f) == v for f, v in others)]
 
@@ -44,6 +53,10 @@ class Table(Generic[R]):
 
     def first(self, **fields: Any) -> R | None:
         return next(iter(self.where(**fields)), None)
+
+    def added(self) -> list[R]:
+        """By the edit under way."""
+        return [self[slot] for slot, old in self._before.items() if old is None and self._slots[slot]]
 
     def add(self, row: R) -> None:
         self._slots.append(None)
@@ -54,10 +67,10 @@ class Table(Generic[R]):
         self._before.setdefault(slot, old)
         self._slots[slot] = row
         for field, index in self._indexes.items():
-            if old:
-                index[getattr(old, field)].remove(slot)
-            if row:
-                index.setdefault(getattr(row, field), set()).add(slot)
+            for each in _index_values(old, field):
+                index[each].discard(slot)
+            for each in _index_values(row, field):
+                index.setdefault(each, set()).add(slot)
 
     def update(self, slots: Iterable[int], **changes: Any) -> None:
         for slot in slots:
@@ -91,61 +104,24 @@ class Table(Generic[R]):
             self.set(slot, row)
         self.commit()
 
-    def commit(self) -> dict[str, Any] | None:
-        """Ends an edit. Returns what `restore` needs to undo it, unless nothing changed."""
-        changed, removed, added, after = [], [], 0, []
+    def commit(self) -> RowPatch | None:
+        """Ends an edit. Returns what undoes it, unless nothing changed."""
+        patch = RowPatch(changed=[], removed=[], added=[])
         for slot, old in sorted(self._before.items()):
             new, position = self._slots[slot], slot - bisect_left(self._empty, slot)
-            if new == old:
-                continue
-            if old is None:
-                added += 1
-            elif new is None:
-                removed.append([position, _plain(old._asdict())])
-            else:
-                fields = {f: was for f, was, now in zip(old._fields, old, new, strict=True) if was != now}
-                changed.append([position, _plain(fields)])
-            if new:
-                after.append(new)
+            if old and new and old != new:
+                patch["changed"].append([position, row_key(new), changed_fields(old, new)])
+            elif old and not new:
+                patch["removed"].append([position, encode_row(old)])
+            elif new and not old:
+                patch["added"].append(row_key(new))
         self._empty = sorted(self._empty + [slot for slot in self._before if not self._slots[slot]])
         self._before = {}
-        if not (after or removed):
-            return None
-        size = len(self._slots) - len(self._empty)
-        return {"changed": changed, "removed": removed, "added": added, "check": _digest(size, after)}
+        return patch if any(patch.values()) else None
 
 
-def restore(rows: Sequence[R], kind: type[R], patch: Mapping[str, Any]) -> tuple[R, ...]:
-    """The rows as they were before the edit. Raises ValueError unless they are as it left them."""
-    end = len(rows) - patch["added"]
-    restored = list(rows[:end])
-    for position, fields in patch["removed"]:
-        restored.insert(position, kind(**_typed(fields)))
-    after = [restored[position] for position, _ in patch["changed"]] + list(rows[end:])
-    if _digest(len(rows), after) != patch["check"]:
-        raise ValueError("the rows differ")
-    for position, fields in patch["changed"]:
-        restored[position] = restored[position]._replace(**_typed(fields))
-    return tuple(restored)
-
-
-def _digest(size: int, rows: Sequence[R]) -> str:
-    # The first two fields identify a row in every table, and read the same after any store or file.
-    return hashlib.sha256(json.dumps([size, [[str(r[0]), str(r[1])] for r in rows]]).encode()).hexdigest()[:8]
-
-
-def _plain(value: Any) -> Any:
-    if isinstance(value, dict):
-        return {field: _plain(each) for field, each in value.items()}
-    if isinstance(value, tuple):
-        return [_plain(each) for each in value]
-    return value.item() if hasattr(value, "item") else value
-
-
-def _typed(fields: Mapping[str, Any]) -> dict[str, Any]:
-    return {
-        field: tuple(map(Label._make, value) if field == "labels" else value)
-        if type(value) is list
-        else value
-        for field, value in fields.items()
-    }
+def _index_values(row: Any, field: str) -> tuple[Any, ...]:
+    if row is None:
+        return ()
+    value = _FROM_NAME[field](row.name) if field in _FROM_NAME else getattr(row, field)
+    return value if type(value) is tuple else (value,)

@@ -7,6 +7,7 @@ from typing import Any
 
 from taxograph.edit import log, terms, topics
 from taxograph.edit.draft import Draft
+from taxograph.edit.terms import actions, links, lookup, succession
 from taxograph.errors import NotFoundError, TaxographError
 from taxograph.model import Taxonomy, Term, fold
 from taxograph.model.graph import adjacency
@@ -38,7 +39,7 @@ class TermFinder:
     def __init__(self, draft: Draft, records: Sequence[log.Record]) -> None:
         self.draft = draft
         self.found: dict[str, int] = {}  # Term ids by the IRI that the records know them by.
-        self.by_iri = {terms.minted_part(t.uri) or t.uri: t.id for t in draft.original.terms if t.uri}
+        self.by_iri = {lookup.minted_part(t.uri) or t.uri: t.id for t in draft.original.terms if t.uri}
         self.by_iri |= {t.uri: t.id for t in draft.original.terms if t.uri}
         renames = [r for r in records if r["action"] == "rename" and "key" not in r["node"]]
         self.last_name = {record["node"]["iri"]: record["name"] for record in renames}
@@ -56,8 +57,8 @@ class TermFinder:
         if record["action"] not in ("remove", "merge") or self._look_up(record["node"]):
             self._perform(record)
         elif "into" in record:  # The term is gone already, but still leaves its name.
-            terms.absorb(self.draft, self._find(record["into"]), Term(-1, record["node"]["name"]))
-        self.draft.edits.append({**log.request_of(record), "undo": self.draft.commit()})
+            succession.absorb(self.draft, self._find(record["into"]), Term(-1, record["node"]["name"]))
+        log.commit(self.draft, record)
 
     def _perform(self, record: log.Record) -> None:
         stated = {field: value for field, value in record.items() if field not in log.BOOKKEEPING}
@@ -65,19 +66,21 @@ class TermFinder:
             f: self._find(v) if f in log.NODE_FIELDS else v for f, v in stated.items()
         }
         if record["action"] in ("move", "accept", "add") and {"node", "parent"} <= arguments.keys():
-            terms.make_room(self.draft, arguments["node"], arguments["parent"])
+            links.lift_conflicting_branch(self.draft, arguments["node"], arguments["parent"])
         if "made" not in record:
-            getattr(terms, record["action"])(self.draft, **arguments)
+            run = terms.ACTIONS[record["action"]].run
+            assert run
+            run(self.draft, **arguments)
             return
         (made,) = record["made"]
         found = self._look_up(made)
-        terms.add(self.draft, **arguments, uri=made["iri"], found=found)
+        actions.add(self.draft, **arguments, uri=made["iri"], found=found)
         self._claim(made["iri"], found or self.draft.terms.where(id=self.draft.last_id)[0])
 
     def _find(self, node: Mapping[str, Any]) -> Term:
         if (term := self._look_up(node)) is None:
             raise NotFoundError(f"This run has no term {node['name']!r}")
-        if not term.uri and terms.iri(self.draft, term) != node["iri"] and node["iri"] not in self.by_iri:
+        if not term.uri and lookup.iri(self.draft, term) != node["iri"] and node["iri"] not in self.by_iri:
             self.draft.terms.update(self.draft.terms.slots(id=term.id), uri=node["iri"])
         return self.draft.terms.where(id=term.id)[0]
 
@@ -89,9 +92,9 @@ class TermFinder:
         for name in node["name"], self.last_name.get(iri, node["name"]):
             namesakes = [term for term in self._named(name) if term.id not in self.claimed]
             if name != node["name"]:  # Its last name may be what another term was called at first.
-                namesakes = [t for t in namesakes if terms.iri(self.draft, t) not in self.mentioned]
+                namesakes = [t for t in namesakes if lookup.iri(self.draft, t) not in self.mentioned]
             if len(namesakes) > 1 or "under" in node:
-                placed = [t for t in namesakes if terms.under(self.draft, t) == node.get("under")]
+                placed = [t for t in namesakes if lookup.parent_names(self.draft, t) == node.get("under")]
                 if namesakes[1:] and len(placed) != 1:
                     raise NotFoundError(f"This run has {len(namesakes)} terms called {name!r}")
                 namesakes = placed
