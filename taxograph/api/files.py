@@ -2,7 +2,7 @@
 
 import datetime
 import os
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import asdict
 from typing import TYPE_CHECKING, Any
 
@@ -30,11 +30,17 @@ def read_taxonomy(
     child_column: str | None = None,
     parent_column: str | None = None,
     id_column: str | None = None,
+    code_column: str | None = None,
+    depth_column: str | None = None,
+    path_column: str | None = None,
+    level_columns: str | Sequence[str] | None = None,
+    separator: str | None = None,
+    header: bool | None = None,
     scheme: str | None = None,
     context: FilePath | None = None,
     base: str | None = None,
 ) -> Taxonomy:
-    """Reads SKOS, OWL, OBO, a table, an edge list, a path list, an outline or our own JSON.
+    """Reads SKOS, OWL, OBO, a table, an edge list, a path list, an outline, or a JSON or YAML tree.
 
     The options are those of `taxograph import`. The role is `gold`, except that our JSON keeps its own.
     """
@@ -44,6 +50,8 @@ def read_taxonomy(
     options = ReadOptions(
         format=format, root=root, role=role, language=language, encoding=encoding, sheet=sheet,
         child_column=child_column, parent_column=parent_column, id_column=id_column,
+        code_column=code_column, depth_column=depth_column, path_column=path_column,
+        level_columns=level_columns, separator=separator, header=header,
         scheme=scheme, context=context, base=base,
     )  # fmt: skip
     with stage("reading"), without_collection():

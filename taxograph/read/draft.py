@@ -1,21 +1,23 @@
 """Collects the concepts and links that a reader finds, and makes a taxonomy of them."""
 
 from collections import Counter
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from taxograph.errors import InputError, some, warn
-from taxograph.model import Edge, Label, Provenance, Taxonomy, Term, tidy
-from taxograph.model.graph import split_cycles
+from taxograph.model import MAX_NAME, Cell, Edge, Label, Provenance, Taxonomy, Term, tidy
+from taxograph.model.graph import adjacency, split_cycles
 from taxograph.model.labels import all_labels, labelled_term, plain_spaces
 from taxograph.progress import note
+from taxograph.read.tables.table import Row
 
 
 @dataclass
 class Draft:
     name: str  # The file's, for messages.
     language: str = "en"
+    unit: str = "line"  # What the numbers in messages count.
     literal: bool = False  # In a bare edge list, names are compared as the TExEval scorer compares them.
     params: dict[str, Any] = field(default_factory=dict)
     terms: list[Term] = field(default_factory=list)
@@ -23,6 +25,15 @@ class Draft:
     later_labels: dict[int, list[Label]] = field(default_factory=dict)
     links: dict[tuple[int, int], None] = field(default_factory=dict)
     left_out: Counter[str] = field(default_factory=Counter)  # By what is counted.
+    tops: set[int] = field(default_factory=set)  # Those that the file declares to be top concepts.
+    notations: dict[int, dict[str, None]] = field(default_factory=dict)
+    columns: dict[int, list[Cell]] = field(default_factory=dict)
+    # Messages wait for `finish`, since a reading may be tried and dropped.
+    warnings: list[str] = field(default_factory=list)
+    notes: list[str] = field(default_factory=list)
+    respelled: dict[str, str] = field(default_factory=dict)  # Names that were read in another letter case.
+    _siblings: dict[tuple[int | None, str], int] = field(default_factory=dict)
+    _inner: set[int | None] = field(default_factory=set)
 
     def add(self, key: Hashable, name: str, uri: str | None = None, labels: list[Label] | None = None) -> int:
         """The id of the concept with this key, which is made if it is new."""
@@ -40,10 +51,59 @@ class Draft:
         if labels:
             self.later_labels.setdefault(id, []).extend(labels)
 
-    def add_below(self, parent: int | None, name: str) -> int:
-        """A concept that is known by its path: each parent's `Other` is a concept of its own."""
+    def add_notation(self, id: int, code: str) -> None:
+        if code := tidy(code[:MAX_NAME]):
+            self.notations.setdefault(id, {})[code] = None
+
+    def add_rows(
+        self, rows: Sequence[Row], names: Sequence[str], ids: Sequence[str] | None = None
+    ) -> list[int | None]:
+        """Each row's concept, which is known by its id if there are ids, and else by its name."""
+        concepts: list[int | None] = []
+        nameless, skipped = [], []
+        for row, cell, key in zip(rows, names, ids or names, strict=True):
+            if not key:
+                skipped.append(row.number)
+                concepts.append(None)
+                continue
+            name = self.tidy(cell or key, row.number)
+            concepts.append(concept := self.add(key if ids else name, name))
+            if (known := self.terms[concept].name) != name:
+                raise self.fault(row.number, f"the id {key!r} is also that of {known!r}; give each its own")
+            if not cell:
+                nameless.append(name)
+        if nameless:
+            self.params["unlabelled"] = nameless
+            self.warnings.append(f"rows without a name are named by their id: {some(nameless)}")
+        if skipped:
+            lack = "have no id or code" if ids else "name no child"
+            self.warnings.append(
+                f"rows that {lack} are left out: {len(skipped):,}, from {self.unit} {skipped[0]:,}"
+            )
+        return concepts
+
+    def add_path(self, path: Sequence[str], line: int) -> list[int]:
+        """The concepts along a path, top first."""
+        concepts: list[int] = []
+        concept = None
+        for at, name in enumerate(path, 1):
+            if (found := self.ids.get((concept, name))) is None:
+                found = self.add_below(concept, self.tidy(name, line), is_inner=at < len(path))
+            concepts.append(concept := found)
+        return concepts
+
+    def add_below(self, parent: int | None, name: str, *, is_inner: bool = False) -> int:
+        """A concept that is known by its path: each parent's `Other` is a concept of its own.
+
+        `Food` and `food` under one parent are one concept, unless both are leaves, as `Pa` and `PA` may be.
+        """
+        twin = self._siblings.setdefault((parent, name.casefold()), len(self.terms))
+        if twin < len(self.terms) and (parent, name) not in self.ids and (is_inner or twin in self._inner):
+            self.respelled[name] = self.terms[twin].name
+            self.ids[parent, name] = twin
         child = self.add((parent, name), name)
         if parent is not None:
+            self._inner.add(parent)
             self.link(child, parent)
         return child
 
@@ -61,7 +121,7 @@ class Draft:
         return name
 
     def fault(self, line: int, problem: str) -> InputError:
-        return InputError(f"{self.name}, line {line:,}: {problem}")
+        return InputError(f"{self.name}, {self.unit} {line:,}: {problem}")
 
     def finish(self, root: str | None = None) -> Taxonomy:
         if not self.terms:
@@ -70,12 +130,22 @@ class Draft:
             term = self.terms[id]
             labels = all_labels(term, self.language) + labels
             self.terms[id] = labelled_term(id, term.name, term.uri, labels, self.language)
+        for id in self.notations.keys() | self.columns.keys():
+            cells = tuple(dict.fromkeys(self.columns.get(id, ())))
+            self.terms[id] = self.terms[id]._replace(
+                notations=tuple(self.notations.get(id, ())), columns=cells
+            )
         provenance = Provenance(role="gold", params=self.params, language=self.language)
         taxonomy = Taxonomy(terms=tuple(self.terms), provenance=provenance)
         top = None if root is None else taxonomy.find_term(root).id
-        # Taken last, the root's own links are the first to be set aside.
-        pairs = sorted(self.links, key=lambda pair: pair[0] == top)
-        kept, closing = split_cycles([Edge(child, parent) for child, parent in pairs])
+        kept, closing = _without_cycles(list(self.links), self.tops if top is None else {top})
+        for message in self.warnings:
+            warn(f"{self.name}: {message}")
+        for message in self.notes:
+            note(f"{self.name}: {message}.")
+        if self.respelled:
+            pairs = (f"{name} as {known}" for name, known in self.respelled.items())
+            note(f"{self.name}: read {some(pairs)}, since only their letter case differs.")
         if closing:
             names = (f"{self.terms[edge.child].name} -> {self.terms[edge.parent].name}" for edge in closing)
             warn(f"{self.name}: set aside as candidates, since each would close a cycle: {some(names)}")
@@ -83,3 +153,26 @@ class Draft:
             note(f"Left out of {self.name}: {'; '.join(left_out)}.")
         candidates = tuple(edge._replace(source="cycle") for edge in closing)
         return replace(taxonomy, edges=tuple(kept), candidates=candidates, root=top)
+
+
+def _without_cycles(links: list[tuple[int, int]], tops: set[int]) -> tuple[list[Edge], list[Edge]]:
+    """The edges to keep, and those to set aside: in a cycle, the one that points away from the top."""
+    edges = [Edge(child, parent) for child, parent in links]
+    kept, closing = split_cycles(edges)
+    if not closing:
+        return kept, closing
+    children = adjacency((parent, child) for child, parent in links)
+    has_parent = {child for child, parent in links if child != parent}
+    distance: dict[int, int] = {}
+    # What lies below a named top is measured from it, whatever else is above.
+    for starts in (sorted(tops), [id for id in children if id not in has_parent]):
+        queue = [id for id in starts if id not in distance]
+        distance.update(dict.fromkeys(queue, 0))
+        for parent in queue:
+            for child in children.get(parent, ()):
+                if child not in distance:
+                    distance[child] = distance[parent] + 1
+                    queue.append(child)
+    # Edges are taken in order, so the last of a cycle is set aside.
+    edges.sort(key=lambda e: (e.child in tops, distance.get(e.parent, 0) > distance.get(e.child, 0)))
+    return split_cycles(edges)

@@ -12,6 +12,8 @@ from taxograph.read.draft import Draft
 _PURL = "http://purl.obolibrary.org/obo/"
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)')
 _UNCOMMENTED = re.compile(r"(?:[^\s\\]|\\.|\s++(?!!|\{[^{}=]*=))*+")
+_ID = re.compile(r"(?:[^\s\\!{]|\\.)*+")  # Unlike a name, it ends at any `!` or `{`.
+_CONDITIONAL = re.compile(r"[^!{]*\{[^}]*\bgci_(?:relation|filler)\s*=")
 _ESCAPE = re.compile(r"\\(.)")
 _SYNONYMS = ("synonym", "exact_synonym", "narrow_synonym", "broad_synonym", "related_synonym")
 
@@ -27,7 +29,7 @@ def read_obo(draft: Draft, text: str) -> None:
     spaces: dict[str, str] = {}
     for kind, line, clauses in _stanzas(draft, text):
         if kind == "Term":
-            if not (name := next((_plain(c.value) for c in clauses if c.tag == "id"), "")):
+            if not (name := next((_id(c.value) for c in clauses if c.tag == "id"), "")):
                 raise draft.fault(line, "this [Term] has no id; give it one")
             terms.setdefault(name, []).extend(clauses)
         elif kind:
@@ -43,18 +45,39 @@ def read_obo(draft: Draft, text: str) -> None:
         _add(draft, key, clauses, spaces)
     for key, clauses in terms.items():
         for clause in (clause for clause in clauses if clause.tag == "is_a"):
-            if (parent := _plain(clause.value)) in obsolete:
+            if _CONDITIONAL.match(clause.value):
+                draft.left_out["conditional is_a lines"] += 1
+                continue
+            if not (parent := _id(clause.value)):
+                raise draft.fault(clause.line, "this is_a names no parent; give its id")
+            if parent in obsolete:
                 draft.left_out["links to obsolete terms"] += 1
                 continue
             if parent not in draft.ids:  # Defined in another file; the comment has its name.
-                _add(draft, parent, [Clause(clause.line, "name", clause.value.partition(" ! ")[2])], spaces)
+                _add(
+                    draft,
+                    parent,
+                    [Clause(clause.line, "name", clause.value.partition("!")[2].strip())],
+                    spaces,
+                )
             draft.link(draft.ids[key], draft.ids[parent])
+    draft.params["reading"] = {"layout": "obo", "description": "OBO"}
+
+
+def _lines(text: str) -> Iterator[tuple[int, str]]:
+    """Numbered and trimmed. A line that ends in a backslash goes on in the next."""
+    parts: list[str] = []
+    for number, raw in enumerate([*re.split("\r\n?|\n", text), ""], 1):
+        if raw.endswith("\\") and (len(raw) - len(raw.rstrip("\\"))) % 2:
+            parts.append(raw[:-1])
+        else:
+            yield number - len(parts), ("".join(parts) + raw).strip()
+            parts.clear()
 
 
 def _stanzas(draft: Draft, text: str) -> Iterator[tuple[str, int, list[Clause]]]:
     kind, start, clauses = "", 1, list[Clause]()
-    for number, raw in enumerate(re.split("\r\n?|\n", text), 1):
-        line = raw.strip()
+    for number, line in _lines(text):
         if line.startswith("[") and "]" in line:
             yield kind, start, clauses
             kind, start, clauses = line[1 : line.index("]")] or "?", number, []
@@ -62,7 +85,7 @@ def _stanzas(draft: Draft, text: str) -> Iterator[tuple[str, int, list[Clause]]]
             tag, colon, value = line.partition(":")
             if not colon:
                 raise draft.fault(number, "expected 'tag: value'; mend that line")
-            value = _plain(value).lower() if tag.strip() == "is_obsolete" else value.strip()
+            value = _id(value.strip()).lower() if tag.strip() == "is_obsolete" else value.strip()
             clauses.append(Clause(number, tag.strip(), value))
     yield kind, start, clauses
 
@@ -95,6 +118,11 @@ def _iri(key: str, spaces: dict[str, str]) -> str:
     if not colon or local.startswith("//"):
         return escaped(key)
     return escaped(spaces.get(prefix, f"{_PURL}{prefix}_") + local)
+
+
+def _id(value: str) -> str:
+    found = _ID.match(value)
+    return _unescaped(found[0] if found else "")
 
 
 def _plain(value: str) -> str:

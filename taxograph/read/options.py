@@ -1,5 +1,6 @@
 """What a user can say about a taxonomy file, where the file leaves it open."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from taxograph.errors import SettingsError, some
@@ -8,7 +9,8 @@ from taxograph.model.labels import language_tag
 from taxograph.read.files.source import FilePath
 
 RDF_FORMATS = ("turtle", "rdfxml", "jsonld", "ntriples", "nquads", "trig")
-FORMATS = ("edges", "taxo", "levels", "paths", "outline", "obo", "json", *RDF_FORMATS)
+TABLE_FORMATS = ("edges", "levels", "codes", "paths", "list")
+FORMATS = (*TABLE_FORMATS, "taxo", "outline", "tree", "obo", "obograph", "json", *RDF_FORMATS)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,9 +21,15 @@ class ReadOptions:
     language: str | None = None
     encoding: str | None = None
     sheet: str | None = None
-    child_column: str | None = None  # This and the next two: a heading, or a number from 1.
+    child_column: str | None = None  # Each column is given by its heading, or its number from 1.
     parent_column: str | None = None
     id_column: str | None = None
+    code_column: str | None = None
+    depth_column: str | None = None
+    path_column: str | None = None
+    level_columns: str | Sequence[str] | None = None  # Top first; as one string, with commas between them.
+    separator: str | None = None  # Between the names of a path.
+    header: bool | None = None
     scheme: str | None = None
     context: FilePath | None = None  # A local copy of a JSON-LD file's remote context.
     base: str | None = None  # For relative IRIs.
@@ -35,3 +43,15 @@ class ReadOptions:
             raise SettingsError(f"{self.language!r} is no language tag; give one such as en, de or pt-BR")
         if self.base is not None:
             check_base(self.base)
+
+    def columns(self) -> dict[str, str]:
+        """The single columns that the user has named, by their role."""
+        named = {
+            "name": self.child_column, "parent": self.parent_column, "id": self.id_column,
+            "code": self.code_column, "depth": self.depth_column, "path": self.path_column,
+        }  # fmt: skip
+        return {role: str(column) for role, column in named.items() if column not in (None, "")}
+
+    def levels(self) -> list[str]:
+        names = self.level_columns or ()
+        return [str(name).strip() for name in (names.split(",") if isinstance(names, str) else names)]

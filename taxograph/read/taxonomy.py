@@ -2,16 +2,23 @@
 
 import re
 from dataclasses import replace
+from typing import Any
 
 from taxograph.errors import InputError
 from taxograph.model import Taxonomy
 from taxograph.model.labels import language_tag
 from taxograph.read.draft import Draft
-from taxograph.read.files.source import FilePath, Source, open_source
-from taxograph.read.layouts import outline, tabular
+from taxograph.read.files.jsontext import parse_json, starts_with_record
+from taxograph.read.files.source import HEAD_BYTES, FilePath, Source, open_source
+from taxograph.read.layouts import tabular
+from taxograph.read.layouts.outline import read_outline
+from taxograph.read.layouts.trees import read_tree
 from taxograph.read.native import read_native
 from taxograph.read.obo import read_obo
-from taxograph.read.options import RDF_FORMATS, ReadOptions
+from taxograph.read.obograph import is_obograph, read_obograph
+from taxograph.read.options import RDF_FORMATS, TABLE_FORMATS, ReadOptions
+from taxograph.read.tables.lines import Lines, content_lines, have_leading_ids, table_of_lines
+from taxograph.read.tables.markdown import is_mostly_table, read_markdown_table
 from taxograph.read.tables.table import TABLE_SUFFIXES
 
 _BY_SUFFIX = {
@@ -23,23 +30,29 @@ _BY_SUFFIX = {
     ".nq": "nquads",
     ".trig": "trig",
     ".jsonld": "jsonld",
-    ".md": "outline",
+    ".md": "markdown",
+    ".markdown": "markdown",
+    ".yaml": "tree",
+    ".yml": "tree",
     **dict.fromkeys(TABLE_SUFFIXES, "table"),
 }
 # `.owl`, `.rdf`, `.xml`, `.json` and `.txt` can each hold several things. The first match wins.
 _BY_CONTENT = (
     (r'\A\s*\{\s*"(taxograph|artifacts)"\s*:', "json"),
-    (r'\A\s*(\[\s*){0,9}\{\s*["}]', "jsonld"),
+    (r'(?s)\A\s*[\[{].*"@(context|graph|id)"\s*:', "jsonld"),
+    (r'\A\s*(\[\s*){0,9}\{\s*["}]', "tree"),
     (r"\A\s*<(\?xml|!|[\w:.-]+\s+[\w:]+\s*=)", "rdfxml"),
     (r'\A\s*((<[^<>\s]+>|_:\S+|"(?:[^"\\]|\\.)*+"\S*)[ \t]+){4}\.', "nquads"),
     (r"(?m)^[ \t]*(@prefix\s|@base\s|(?i:prefix)\s+[\w-]*:\s*<|<[^<>\s]+>\s+(a\s|<))", "trig"),
     (r"(?m)^\[Term\][ \t]*$", "obo"),
+    (r"\A(#.*\n|\s)*+(---[ \t]*\n|%YAML)", "tree"),
 )
 
 
 def read_taxonomy(path: FilePath, options: ReadOptions) -> Taxonomy:
     file = open_source(path, options.encoding)
-    format = options.format or _format(file, options)
+    file.check_size()
+    format = _format(file, options)
     if format == "json":
         taxonomy = read_native(file)
         if options.root is not None:
@@ -60,46 +73,83 @@ def _fill(draft: Draft, file: Source, format: str, options: ReadOptions) -> None
         read_vocabulary(draft, parse_rdf(file, format, options), options)
     elif format == "obo":
         read_obo(draft, file.text())
+    elif format in ("tree", "obograph"):
+        value = _parse_tree(file)
+        if format == "obograph" or is_obograph(value):
+            read_obograph(draft, value)
+        else:
+            read_tree(draft, value, options)
     elif format == "outline":
-        outline.read_outline(draft, file.text(), markdown=file.suffix == ".md")
-    elif format == "paths" and not (file.is_workbook or file.suffix in TABLE_SUFFIXES):
-        outline.read_paths(draft, outline.content_lines(file.text()))
+        read_outline(draft, file.text(), markdown=_BY_SUFFIX.get(file.suffix) == "markdown")
+    elif format == "markdown":
+        tabular.read_rows(draft, read_markdown_table(file.text(), file.name), options)
+    elif format == "lines":
+        tabular.read_rows(draft, table_of_lines(content_lines(file.text()), file.name), options)
+    elif format == "taxo":
+        tabular.read_taxo(draft, file, options)
     else:
-        tabular.read_tabular(draft, file, format, options)
+        tabular.read_file(draft, file, options)
+
+
+def _parse_tree(file: Source) -> Any:
+    text = file.text()
+    if _BY_SUFFIX.get(file.suffix) == "tree" or not (file.suffix == ".json" or text.lstrip()[:1] in "[{"):
+        from taxograph.read.files.yamltext import parse_yaml
+
+        return parse_yaml(text, file.name)
+    if starts_with_record(text) and "\n" in text.strip():  # JSON Lines.
+        lines = enumerate(text.split("\n"), 1)
+        return [parse_json(line, file.name, number) for number, line in lines if line.strip()]
+    return parse_json(text, file.name)
 
 
 def _format(file: Source, options: ReadOptions) -> str:
-    if file.is_workbook or options.child_column or options.parent_column:
+    """The syntax of the file. `--format` may give that, or the layout of a table in any syntax."""
+    if options.format and options.format not in TABLE_FORMATS:
+        return options.format
+    if file.is_workbook:
         return "table"
-    if file.suffix in _BY_SUFFIX:
-        return _BY_SUFFIX[file.suffix]
+    wants_table = bool(options.format or options.columns() or options.levels() or options.separator)
+    found = _BY_SUFFIX.get(file.suffix) or _content_format(file)
+    if found == "markdown" and not is_mostly_table(file.start):
+        found = None if wants_table else "outline"
+    if found and (not wants_table or found in ("table", "markdown", "tree")):
+        return found
+    lines = [(number, line[:500]) for number, line in content_lines(file.start)[:2000]]
+    if len(file.head) == HEAD_BYTES:
+        lines = lines[:-1]  # It may be cut short.
+    format = "markdown" if is_mostly_table(file.start) else _text_format(lines)
+    if format == "outline" and wants_table:
+        return "table"
+    return "lines" if options.format == "paths" and not options.columns() and format == "table" else format
+
+
+def _content_format(file: Source) -> str | None:
     if file.head.startswith(b"<?xml"):  # It names its own encoding, so none is guessed.
         return "rdfxml"
     for pattern, format in _BY_CONTENT:
         if re.search(pattern, file.start[:65536]):
             return format
-    if file.suffix == ".json":
-        return "jsonld"
     if file.suffix in (".owl", ".rdf", ".xml", ".ofn", ".omn", ".owx"):
         raise InputError(f"{file.name} is not in an RDF syntax; save it as RDF/XML or Turtle")
-    return _text_format([line[:500] for _, line in outline.content_lines(file.start)[:2000]], file.name)
+    return "tree" if file.suffix == ".json" else None
 
 
-def _text_format(lines: list[str], name: str) -> str:
+def _text_format(lines: Lines) -> str:
     def most(pattern: str, share: float = 0.5) -> bool:
-        return sum(1 for line in lines if re.search(pattern, line)) > share * len(lines)
+        return sum(1 for _, line in lines if re.search(pattern, line)) > share * len(lines)
 
+    is_indented = most(r"^(\t|  |[│├└])", 0)
     if most(r"^\s*[-*+•] ", 0.8):
         return "outline"
-    if most(r"[^-=]>", 0.3):
-        return "paths"
-    if most(r"^\s*\d+(\.\d+)+\.?\s", 0.3) or (most(r"^\s*[^\t]+$") and most(r"^(\t|  |[│├└])", 0)):
+    if most(r"[^-=]>", 0.3) and not most(r"^<\w+:") and not most(r">.*\t"):
+        return "lines"
+    if most(r"^\s*[^\t]+$") and is_indented:
         return "outline"
-    if most(r"\S *\t") or most(",", 0.8) or most(";", 0.8):
+    if most(r"\S *\t") and not is_indented:
         return "table"
-    if most(r"^\s", 0):
-        return "outline"
-    raise InputError(
-        f"{name} shows no hierarchy: no tabs between child and parent, no indents and no ' > '. "
-        "Give --format outline to import a flat list, or induce one with `taxograph hypernyms`"
-    )
+    if most(r"^\s*\d+(\.\d+)+\.?\s", 0.3):
+        return "lines" if not is_indented and have_leading_ids(lines) else "outline"
+    if most(r"\S *\t") or most(",", 0.8) or most(";", 0.8) or most(r"\|", 0.95):
+        return "table"
+    return "outline" if most(r"^\s", 0) else "lines"

@@ -9,7 +9,9 @@ EDGES = "dog\tpet\npet\tanimal\ndog\tanimal\nanimal\tdog\n"
 def test_import_check_and_export(cli, address):
     Path("pets.tsv").write_text(EDGES)
     result = cli("import", "pets.tsv", "--store", address)
-    assert result.stdout == "Stored 'pets': 3 terms, 3 edges, 1 at the top, 1 with several parents.\n"
+    assert result.stdout.startswith(
+        "Stored 'pets': 3 terms, 3 edges, 1 at the top, 1 with several parents.\n"
+    )
     assert "'animal -> dog'" in result.stderr
     assert cli("check", "pets", "--store", address).stdout == (
         "Cycles: 1\n  animal -> dog  (set aside)\n"

@@ -62,7 +62,7 @@ def test_excels_plain_csv_is_read_and_the_guess_is_shown(file, encoding, end):
 
 def test_another_code_page_needs_its_name(file):
     path = file("a.txt", "собака и кошка живут дома\n".encode("cp1251"))
-    with pytest.warns(TaxographWarning, match="if 'ñîáàêà' is wrong, give --encoding"):
+    with pytest.warns(TaxographWarning, match="if 'ñîáàêà' is wrong, give encoding="):
         read_corpus(path)
     assert next(iter(read_corpus(path, encoding="cp1251"))).text == "собака и кошка живут дома"
     with pytest.raises(SettingsError, match="no encoding"):
@@ -123,12 +123,12 @@ def test_a_folder_gives_a_document_a_file(file, tmp_path):
         ("a.jsonl", '{"text": "a"}\n' * 6000 + "oops\n", "line 6,001"),
         ("unnamed", '{"text": "a"\n{"text": "b"}\n', "line 1"),
         ("a.jsonl", '{"text": "a"},{"text": "b"}\n', "line 1"),
-        ("a.jsonl", '{"title": "a", "body": "b"}\n', "'title', 'body': choose one with --text-field"),
+        ("a.jsonl", '{"title": "a", "body": "b"}\n', "'title', 'body': choose one with text_field="),
         ("a.jsonl", '{"text": "a"}\n{"body": "b"}\n', "line 2: no field 'text'; the fields are 'body'"),
         ("a.jsonl", '{"text": {"en": "a"}}\n', "line 1: expected text"),
         ("a.jsonl", "[" * 100_000, "nests over 500"),
         ("a.json", '{\n"data": []}', "no list of documents"),
-        ("a.csv", "title,body\na,b\n", "'title', 'body': choose one with --text-field"),
+        ("a.csv", "title,body\na,b\n", "'title', 'body': choose one with text_field="),
         ("a.csv", 'id,text\n1,"never closed\n2,b\n', "line 2: a quoted cell"),
         ("a.csv", "id,text\n1,a\n2,b\n3,one, two\n", "line 4: more cells"),
         ("a.csv", "text\n", "no documents"),

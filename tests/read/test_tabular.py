@@ -5,7 +5,7 @@ from openpyxl import Workbook
 
 import taxograph as tg
 from taxograph.errors import InputError, TaxographWarning
-from taxograph.model import Term
+from taxograph.model import Cell, Term
 from taxograph.write.sheet import workbook
 
 PAIRS = {("NA", "all"), ("C++", "all"), ("007", "NA"), ("NULL", "NA")}
@@ -106,16 +106,15 @@ def test_a_row_without_a_child_counts_only_in_a_bare_edge_list(read):
 
 def test_headings_that_we_do_not_know_can_be_named(read):
     text = "Gruppe;Ware\nObst;Apfel\nObst;Birne\nObst;Kiwi\n"
-    with pytest.warns(TaxographWarning, match="if that is a header|if it holds the parents") as said:
-        read("a.csv", text + "Obst;Feige\n")
-    assert len(said) == 2
+    with pytest.raises(InputError, match="'Apfel' under 'Obst', give level_columns='Gruppe,Ware'"):
+        read("a.csv", text)
     assert read("a.csv", text, child_column="ware", parent_column="Gruppe").pairs()[0] == ("Apfel", "Obst")
     assert read("b.csv", "Obst,Apfel\n", child_column="2", parent_column="1").pairs() == [("Apfel", "Obst")]
 
 
 def test_columns_that_may_be_levels_need_a_word_from_the_user(read):
     text = "food,fruit,apple\nfood,meat,ham\n"
-    with pytest.raises(InputError, match="--format levels"):
+    with pytest.raises(InputError, match="level_columns='1,2,3'"):
         read("a.csv", text)
     assert len(read("a.csv", text, format="levels").edges) == 4
     assert read("a.csv", text, format="edges").pairs() == [("food", "fruit"), ("food", "meat")]
@@ -134,14 +133,13 @@ def test_two_concepts_with_one_label_stay_two(read, name, text):
     assert sorted(term.name for term in read(name, text).terms) == ["cars", "other", "other", "toys"]
 
 
-def test_synonyms_definitions_and_iris_are_kept_and_other_columns_counted(read, notes):
+def test_synonyms_definitions_and_iris_are_kept_and_so_are_other_columns(read):
     text = (
         'term,parent,Synonyms,Description,URI,owner\ndog,pet,hound|cur,"Barks,\nloudly",http://x.org/1,Ann\n'
     )
     assert read("a.csv", text).terms[0] == Term(
-        0, "dog", "http://x.org/1", ("cur", "hound"), "Barks,\nloudly"
+        0, "dog", "http://x.org/1", ("cur", "hound"), "Barks,\nloudly", columns=(Cell("owner", "Ann"),)
     )
-    assert "cells of the column 'owner': 1" in notes[0]
 
 
 def test_a_row_may_name_several_parents_by_id(read):
@@ -186,10 +184,10 @@ def test_cycles_are_set_aside_sparing_the_root(read):
         ("a.csv", "child,parent\na,b\nc,b\nsalt, fine,b\n", "line 4: more cells"),
         ("a.csv", "id,name,parent_id\n1,a,\n2,b,9\n", "line 3: no row has the parent's id '9'"),
         ("a.csv", "id,name,parent_id\n1,a,\n1,b,\n", "line 3: the id '1' is also that of 'a'"),
-        ("a.csv", "source,target\na,b\n", "--child-column"),
+        ("a.csv", "source,target\na,b\n", "child_column='source', parent_column='target'"),
         ("a.csv", "term\na\nb\n", "no hierarchy"),
         ("a.txt", "dog\ncat\n", "no hierarchy"),
-        ("a.json", '{"name": "a", "children": []}', "no SKOS concept"),
+        ("a.json", '{"name": "a", "children": []}', "no hierarchy"),
         ("a.json", '{"taxograph": 1, "root": 99999999999999999999}', "not as taxograph wrote it"),
         ("a.json", '{"taxograph": 1, "provenance": {"params": {"unlabelled": 5}}}', "expected list"),
         ("a.json", '{"taxograph": 99}', "format 99.*upgrade"),

@@ -29,7 +29,7 @@ def test_a_word_like_a_heading_is_a_term_when_terms_come_before_it(file):
 
 def test_a_column_is_chosen_by_heading_or_number(file):
     path = file("a.csv", "english,french\ndog,chien\n")
-    with pytest.raises(InputError, match=r"'english', 'french'.*--column"):
+    with pytest.raises(InputError, match=r"'english', 'french'.*column="):
         read_terms(path)
     assert read_terms(path, column="French") == ["chien"]
     assert read_terms(file("b.csv", "dog,chien\ncat,chat\n"), column="2") == ["chien", "chat"]

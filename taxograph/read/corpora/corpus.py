@@ -19,6 +19,7 @@ from taxograph.read.corpora.lines import Block, blocks
 from taxograph.read.files.encoding import check_encoding
 from taxograph.read.files.jsontext import parse_json, starts_with_record
 from taxograph.read.files.source import FilePath, Source, open_source, spooled
+from taxograph.read.tables.frames import is_frame, is_missing, records_of
 from taxograph.read.tables.table import TABLE_SUFFIXES, Table, heading, read_table
 
 _DOCUMENT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")
@@ -140,8 +141,8 @@ def _from_table(table: Table, wanted: Wanted) -> Corpus:
 
 
 def _from_python(source: Any, wanted: Wanted) -> Corpus:
-    if hasattr(source, "columns") and hasattr(source, "to_dict"):  # A data frame iterates over its headings.
-        source = source.to_dicts() if hasattr(source, "to_dicts") else source.to_dict("records")
+    if is_frame(source):  # A data frame iterates over its headings.
+        source = records_of(source)
     elif isinstance(source, Mapping):
         source = [{"id": key, "text": text} for key, text in source.items()]
     elif isinstance(source, set | frozenset):
@@ -156,8 +157,13 @@ def _from_python(source: Any, wanted: Wanted) -> Corpus:
 
 
 def _json_line(number: int, item: Any) -> bytes:
+    def plain(value: Any) -> str | None:
+        if not (is_missing(value) or isinstance(item, dict)):
+            raise TypeError
+        return None if is_missing(value) else str(value)
+
     try:
-        return json.dumps(item, default=str if isinstance(item, dict) else None).encode() + b"\n"
+        return json.dumps(item, default=plain).encode() + b"\n"
     except (TypeError, ValueError) as error:
         raise InputError(f"Document {number:,} is {type(item).__name__}; give strings") from error
 

@@ -6,6 +6,8 @@ from typing import Any
 
 from taxograph.errors import InputError, some
 from taxograph.model import Record
+from taxograph.model.names import check_document_id
+from taxograph.read.tables.frames import is_missing
 from taxograph.read.tables.table import heading
 
 
@@ -30,7 +32,9 @@ class Fields:
             raise _no_field(error.args[0], item, "--text-field") from error
         name = item.get(self.id)
         labels = _labels(item.get(self.label)) if self.label else ()
-        return Record(str(number) if name is None or name == "" else _text(str(name)), text, labels)
+        id = str(number) if is_missing(name) or name == "" else _text(str(name))
+        check_document_id(id)
+        return Record(id, text, labels)
 
 
 def find_fields(items: list[Any], text: str | None, id: str | None, label: str | None) -> Fields:
@@ -66,7 +70,7 @@ def _text(value: Any) -> str:
     if isinstance(value, str):
         # Half of a surrogate pair, as in a tweet cut short, cannot be encoded later.
         return (value if value.isascii() else value.encode(errors="replace").decode()).strip()
-    if value is None or (isinstance(value, float) and value != value):
+    if is_missing(value):
         return ""
     if isinstance(value, int | float):
         return str(value)
@@ -76,5 +80,6 @@ def _text(value: Any) -> str:
 
 
 def _labels(value: Any) -> tuple[str, ...]:
-    parts = value if isinstance(value, list | tuple) else _text(value).split(" > ")
+    is_list = isinstance(value, list | tuple) or getattr(value, "ndim", 0) == 1
+    parts = value if is_list else _text(value).split(" > ")
     return tuple(filter(None, map(_text, parts)))

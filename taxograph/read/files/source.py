@@ -70,11 +70,15 @@ class Source:
             raise InputError(f"{self.name} does not read as text; save it as UTF-8, or give --encoding")
         return text.replace("\r\n", "\n").replace("\r", "\n")
 
-    def data(self) -> bytes:
-        """The whole file, if it is within the limit."""
+    def check_size(self) -> None:
+        """For a file that is to be held in memory."""
         with self.binary() as file:
             if any(number * HEAD_BYTES >= MAX_BYTES for number, _ in enumerate(_blocks(file))):
                 raise InputError(f"{self.name} holds over {MAX_BYTES // 2**20:,} MB, the limit; split it")
+
+    def data(self) -> bytes:
+        """The whole file, if it is within the limit."""
+        self.check_size()
         with self.binary() as file:
             return file.read()
 

@@ -1,40 +1,16 @@
-"""Hierarchies in plain text: a path a line, or an indented outline."""
+"""An indented, bulleted or numbered outline."""
 
 import re
 from collections.abc import Iterator
 
 from taxograph.read.draft import Draft
+from taxograph.read.tables.lines import content_lines
 
-Lines = list[tuple[int, str]]
-
-# As in Google's (`5 - A > B`) and Shopify's (`gid://shopify/x : A > B`) product categories.
-_LEADING_ID = re.compile(r"\s*([^\s>]+?)(?: {1,200}[-:] +| *\t\s*|[,;] *)(?=\S)|\s*([\d.]+) +(?=[^\s>])")
 _INDENT = re.compile(r"(?:[\s│]|[├└]─+|[|`]-- |\|  )*")
 _BULLET = re.compile(r"[-*+•◦▪]\s+")
 _NUMBER = re.compile(r"(\d+(?:\.\d+)*)[.)]?\s+")
 _HEADING = re.compile(r"(#{1,6})\s+")
 _AGAIN = re.compile(r"(.*) \(see (?:above|line (\d{1,9}))\)")
-
-
-def content_lines(text: str) -> Lines:
-    """Numbered, without blank lines and `#` comments."""
-    lines = enumerate(re.split("\r\n?|\n", text), 1)
-    return [(number, line.rstrip()) for number, line in lines if line.lstrip()[:1] not in ("", "#")]
-
-
-def read_paths(draft: Draft, lines: Lines) -> None:
-    separator = re.compile(r"\s>+(?:\s|$)" if any(" > " in line for _, line in lines) else ">+")
-    ids = [_LEADING_ID.match(line) for _, line in lines]
-    # Names can look like ids (`3 - 5 years`), but then not on every line and all different.
-    if len(lines) > 1 and len({found[0] for found in ids if found}) == len(lines):
-        lines = [
-            (number, line[found.end() :]) for (number, line), found in zip(lines, ids, strict=True) if found
-        ]
-        draft.left_out["leading ids"] = len(lines)
-    for number, line in lines:
-        parent = None
-        for part in filter(str.strip, separator.split(line)):
-            parent = draft.add_below(parent, draft.tidy(part, number))
 
 
 def read_outline(draft: Draft, text: str, *, markdown: bool) -> None:
@@ -51,6 +27,7 @@ def read_outline(draft: Draft, text: str, *, markdown: bool) -> None:
         if parent is not None:
             draft.link(concept, parent)
         above.append((indent, concept))
+    draft.params["reading"] = {"layout": "outline", "description": "an outline"}
 
 
 def _entries(draft: Draft, text: str, markdown: bool) -> Iterator[tuple[int, int, str]]:

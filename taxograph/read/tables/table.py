@@ -15,6 +15,11 @@ from taxograph.read.files.source import MAX_LINE, FilePath, Source, open_source
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm")
 HEADER_ROWS = 30  # How far down a header may stand, below titles and notes.
 
+# What programs and people write for `no parent`. Each is a name or an id if a row has it.
+NO_NAME = {"", "-", "--", "—", "null", "<null>", "none", "(none)", "nil", "nan", "na", "<na>", "n/a", "#n/a",
+           "\\n"}  # fmt: skip
+NO_ID = {*NO_NAME, "0", "-1", "root"}
+
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _ESCAPED = re.compile(r"'+[=+\-@]")
 
@@ -83,6 +88,12 @@ def without_total(rows: list[Row]) -> list[Row]:
     return rows[:-1] if is_total and sums and all(map(is_number, sums)) else rows
 
 
+def plain_id(text: str) -> str:
+    """A data frame writes 7.0 in a column with gaps."""
+    text = text.strip()
+    return text[:-2] if text.endswith(".0") and text[:-2].lstrip("-").isdecimal() else text
+
+
 def is_number(cell: str) -> bool:
     return re.fullmatch(r"[-+]?[\d.,]*\d(e[-+]?\d+)?", cell[:40]) is not None
 
@@ -100,16 +111,18 @@ def read_table(
     if file.is_workbook:
         from taxograph.read.tables.workbook import read_sheet
 
-        rows = list(_filled(read_sheet(file, sheet)))
+        rows = list(filled_rows(read_sheet(file, sheet)))
         return Table(file.name, lambda: iter(rows))
     csv.field_size_limit(MAX_LINE)
     delimiter = delimiter or _delimiter(file)
     if delimiter == "\t" and not (quotes and _well_quoted(file)):
-        return Table(file.name, lambda: _filled(enumerate((x.split("\t") for x in file.lines()), 1)), "\t")
-    return Table(file.name, lambda: _filled(_parsed(file, delimiter)), delimiter)
+        return Table(
+            file.name, lambda: filled_rows(enumerate((x.split("\t") for x in file.lines()), 1)), "\t"
+        )
+    return Table(file.name, lambda: filled_rows(_parsed(file, delimiter)), delimiter)
 
 
-def _filled(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
+def filled_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
     for number, raw in rows:
         cells = [cell.strip() for cell in raw]
         while cells and not cells[-1]:
@@ -126,13 +139,19 @@ def _parsed(file: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     try:
         for cells in reader:
             if number > 1 or not _SEPARATOR_LINE.match(delimiter.join(cells)):
-                # The apostrophe is what keeps a spreadsheet from taking the cell for a formula.
-                yield number, [c[1:] if c[:1] == "'" and _ESCAPED.match(c) else c for c in cells]
+                yield number, [_unguarded(cell) if cell[:1] in "'=" else cell for cell in cells]
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
             f'{file.name}, line {number:,}: a quoted cell does not end properly; write a " inside one as ""'
         ) from error
+
+
+def _unguarded(cell: str) -> str:
+    """Without what keeps a spreadsheet from taking `'=x` for a formula, or `="007"` for a number."""
+    if _ESCAPED.match(cell):
+        return cell[1:]
+    return cell[2:-1] if re.fullmatch(r'="[^"]*"', cell) else cell
 
 
 def _well_quoted(file: Source) -> bool:

@@ -9,13 +9,17 @@ from itertools import islice
 from typing import Any
 
 import openpyxl
+from openpyxl.cell.text import Text
 from openpyxl.utils import range_boundaries
+from openpyxl.xml.functions import fromstring
 
 from taxograph.errors import InputError, TaxographError, some, warn
 from taxograph.read.files.source import MAX_BYTES, Source
 
 _LAST_ROW = 1_048_576
 _MERGED = re.compile(rb'mergeCell ref="([A-Z0-9:]+)"')
+_ESCAPE = re.compile("_x([0-9A-Fa-f]{4})_")
+_STRINGS = "xl/sharedStrings.xml"
 _FIXED = re.compile(r"(0+)(?:\.(0+))?")
 
 
@@ -28,6 +32,7 @@ def read_sheet(file: Source, sheet: str | None) -> list[tuple[int, list[str]]]:
             raise InputError(f"{file.name} unpacks to over {MAX_BYTES // 2**20:,} MB; save it as CSV")
         with warnings.catch_warnings(action="ignore"):  # About styles and extensions, which we do not use.
             book = openpyxl.load_workbook(data, read_only=True, data_only=True, keep_links=False)
+            _restore_escapes(book, archive)
             sheets = {page.title: _rows(page, archive) for page in _pages(book, sheet, file.name)}
     except (TaxographError, MemoryError):
         raise
@@ -40,6 +45,14 @@ def read_sheet(file: Source, sheet: str | None) -> list[tuple[int, list[str]]]:
     if len(filled) > 1:
         warn(f"{file.name} has the sheets {some(filled)}; read the longest, {chosen!r}")
     return sheets[chosen]
+
+
+def _restore_escapes(book: Any, archive: zipfile.ZipFile) -> None:
+    """openpyxl undoes the escape `_x005F_` alone, after which text cannot be told from the other escapes."""
+    if _STRINGS in archive.namelist() and b"x005F_" in (data := archive.read(_STRINGS)):
+        strings = [Text.from_tree(node).content for node in fromstring(data)]
+        for page in book.worksheets:
+            page._shared_strings = strings
 
 
 def _pages(book: Any, sheet: str | None, name: str) -> list[Any]:
@@ -67,7 +80,7 @@ def _rows(page: Any, archive: zipfile.ZipFile) -> list[tuple[int, list[str]]]:
 def _shown(cell: Any) -> str:
     value = cell.value
     if value is None or isinstance(value, str):
-        return value or ""
+        return _ESCAPE.sub(lambda found: chr(int(found[1], 16)), value or "")
     if isinstance(value, bool):
         return str(value).upper()
     if isinstance(value, int | float):

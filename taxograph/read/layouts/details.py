@@ -1,0 +1,133 @@
+"""What a table says of its concepts besides their place: IRIs, codes, labels and other columns."""
+
+import re
+from dataclasses import dataclass
+from typing import Any
+
+from taxograph.model import Label
+from taxograph.model.iris import escaped
+from taxograph.model.labels import prose
+from taxograph.model.rows import Cell
+from taxograph.read.draft import Draft
+from taxograph.read.layouts.code_schemes import are_running_numbers
+from taxograph.read.layouts.levels import level_codes
+from taxograph.read.layouts.names import is_translation
+from taxograph.read.layouts.parents import parent_names
+from taxograph.read.layouts.reading import Reading, RowConcepts, about
+from taxograph.read.tables.grid import Column, Grid
+
+OWN_HEADER = ["child", "parent", "score", "source", "status", "child_id", "parent_id"]
+
+_ALTERNATIVE = re.compile(r"(?:[^|;\n\\]|\\.?)+")
+
+
+@dataclass(frozen=True)
+class Details:
+    """The roles of the columns that the hierarchy does not need."""
+
+    uri: Column | None
+    code: Column | None
+    labels: dict[Column, tuple[str, str]]  # The kind and language of each.
+    others: list[Column]
+
+
+def describe(draft: Draft, grid: Grid, reading: Reading, concepts: RowConcepts) -> None:
+    """Adds the details to the concepts, and records how the table was read."""
+    details = _find_details(grid, reading, draft.language)
+    described = [(at, concept) for at, concept in enumerate(concepts) if concept is not None]
+    if details.uri:
+        for at, concept in described:
+            draft.describe(concept, escaped(details.uri.cells[at].removeprefix("<").removesuffix(">")), [])
+    if details.code and reading.layout != "codes":
+        for at, concept in described:
+            draft.add_notation(concept, details.code.cells[at])
+    for column, (kind, language) in details.labels.items():
+        for at, concept in described:
+            if cell := column.cells[at]:
+                texts = _texts(draft, kind, cell, grid.rows[at].number)
+                draft.describe(concept, None, [Label(kind, language, text) for text in texts])
+    for column in details.others:
+        cells = {text: Cell(grid.headings[column.at], prose(text)) for text in column.values}
+        for at, concept in described:
+            if text := column.cells[at]:
+                draft.columns.setdefault(concept, []).append(cells[text])
+    draft.params["reading"] = _record(grid, reading, details, draft.language)
+
+
+def _texts(draft: Draft, kind: str, cell: str, line: int) -> list[str]:
+    if kind == "definition":
+        return [prose(cell)]
+    parts = [re.sub(r"\\([|;\\])", r"\1", p) for p in _ALTERNATIVE.findall(cell)] if kind == "alt" else [cell]
+    return [draft.tidy(part, line) for part in parts if prose(part)]
+
+
+def _find_details(grid: Grid, reading: Reading, language: str) -> Details:
+    if reading.layout == "edges":  # Its further columns are about edges.
+        return Details(None, None, {}, [])
+    used = reading.columns() - {reading.id, reading.depth}
+    used |= {parent_names(grid, reading), *level_codes(grid, reading)}  # type: ignore[arg-type]
+    if grid.headings[: len(OWN_HEADER)] == OWN_HEADER:
+        used |= set(grid.columns[: len(OWN_HEADER)])
+    free = [column for column in grid.columns if column not in used and column.filled]
+    iris = [c for c in free if about(c)[:2] == ("uri", True) or (c.kind == "iri" and _identifies(c, reading))]
+    uri = min(iris, key=lambda column: column is not reading.id, default=None)
+    code = reading.code or next((c for c in free if c is not uri and _holds_codes(c, reading)), None)
+    labels = _labels([c for c in free if c not in (uri, code, reading.id)], reading, language)
+    return Details(uri, code, labels, [c for c in free if c not in (uri, code) and c not in labels])
+
+
+def _identifies(column: Column, reading: Reading) -> bool:
+    is_key = about(column).role in ("uri", "id") or not column.heading
+    return column is reading.id or (is_key and column.uniqueness == 1)
+
+
+def _holds_codes(column: Column, reading: Reading) -> bool:
+    """Running numbers are a database's own, and no notation."""
+    if about(column)[:2] == ("code", True):
+        return True
+    is_key = column is reading.id or about(column).role == "code" or (not column.heading and column.at == 0)
+    is_key &= column.kind == "code" and (column is reading.id or column.uniqueness == 1)
+    return is_key and not are_running_numbers(column.values)
+
+
+def _labels(columns: list[Column], reading: Reading, language: str) -> dict[Column, tuple[str, str]]:
+    labels: dict[Column, tuple[str, str]] = {}
+    ranked = sorted(columns, key=lambda c: (about(c).role != "definition", not about(c).sure))
+    for column in ranked:
+        role, sure, tag, *_ = about(column)
+        if reading.name and tag and is_translation(column, reading.name):
+            kind = "pref"
+        elif role == "alt":
+            kind = "alt"
+        elif role == "definition" or (role == "description" and sure):
+            kind = "definition"
+        else:
+            continue
+        if (kind, tag or language) not in labels.values():
+            labels[column] = kind, tag or language
+    return labels
+
+
+def _record(grid: Grid, reading: Reading, details: Details, language: str) -> dict[str, Any]:
+    """Enough to write the table back in its own shape. Columns are given by their position from 0."""
+    roles = {role: column for role, column in vars(reading).items() if isinstance(column, Column)}
+    main = {kind: c for c, (kind, tag) in details.labels.items() if tag == language and kind != "pref"}
+    roles |= main
+    optional = {"uri": details.uri, "code": details.code, "parent_name": parent_names(grid, reading)}
+    roles |= {role: column for role, column in optional.items() if column}
+    record: dict[str, Any] = {
+        "layout": reading.layout,
+        "description": reading.description(grid),
+        "headings": grid.headings,
+        "header": grid.header is not None,
+        "delimiter": grid.delimiter,
+        **{role: column.at for role, column in roles.items()},
+    }
+    if reading.separator:
+        record["separator"] = reading.separator
+    if reading.levels:
+        record["levels"] = [level.at for level in reading.levels]
+        record["level_codes"] = [column and column.at for column in level_codes(grid, reading)]
+    if labels := [[c.at, *label] for c, label in details.labels.items() if c not in main.values()]:
+        record["labels"] = labels
+    return record

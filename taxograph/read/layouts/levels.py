@@ -1,0 +1,242 @@
+"""A column a level. The levels hold names, codes beside names, or codes alone with one column of names."""
+
+from collections.abc import Iterator, Sequence
+from functools import cmp_to_key
+from itertools import pairwise
+
+from taxograph.errors import some
+from taxograph.read.draft import Draft
+from taxograph.read.layouts.names import is_translation, name_columns
+from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts, about
+from taxograph.read.tables.grid import Column, Grid, determines
+
+MAX_SUPPORT = 0.9
+NESTED = 0.8  # The least share of a level's names that lie under one parent; `Other` lies under many.
+GROUPED = 0.65  # For one column of categories beside the names.
+_NOT_GROUPS = ("type", "field", "order", "area", "block")  # Alone, these are seldom a level.
+
+
+def propose(evidence: Evidence) -> Iterator[Reading]:
+    given = evidence.given
+    if given.levels:
+        has_codes = given.name and all(level.kind != "words" for level in given.levels)
+        levels = given.levels if has_codes or not given.name else (*given.levels, given.name)
+        yield Reading(layout="levels", support=1, levels=levels, name=given.name if has_codes else None)
+        return
+    if not evidence.grid.header:
+        yield from _without_headings(evidence)
+    elif levels := numbered_levels(evidence):
+        yield Reading(layout="levels", support=MAX_SUPPORT, levels=_with_leaves(evidence, levels))
+    else:
+        yield from _ranks(evidence)
+    yield from _coded(evidence)
+
+
+def numbered_levels(evidence: Evidence) -> tuple[Column, ...]:
+    """The columns of names headed `Level 1`, `Level 2` and so on, if there are several."""
+    numbered = [column for column in evidence.free() if about(column).level is not None]
+    has_names = any(column.kind == "words" for column in numbered)
+    if not has_names and (name_columns(evidence) or all(column.is_numeric for column in numbered)):
+        return ()
+    levels = _one_a_stem(evidence, [c for c in numbered if about(c).role not in ("code", "id")])
+    return tuple(sorted(levels, key=lambda column: about(column).level or 0)) if len(levels) > 1 else ()
+
+
+def _one_a_stem(evidence: Evidence, columns: list[Column]) -> list[Column]:
+    """Of `Family`, `Family title` and `Family title (fr)`, the one with the names."""
+    wanted = (evidence.language or "").partition("-")[0]
+
+    def rank(column: Column) -> tuple[bool, ...]:
+        role, _, language, *_ = about(column)
+        return (
+            column.kind != "words",
+            role == "description",
+            language != wanted,
+            bool(language),
+            language != "en",
+        )
+
+    stems: dict[str, Column] = {}
+    for column in sorted(columns, key=rank):
+        stems.setdefault(about(column).stem, column)
+    return sorted(stems.values(), key=lambda column: column.at)
+
+
+def _ranks(evidence: Evidence) -> Iterator[Reading]:
+    free = evidence.free()
+    words = [c for c in free if c.kind == "words" and about(c).role not in ("parent", "definition", "path")]
+    if all(about(column).is_rank for column in words):  # With no other names, `007` is a name too.
+        words = [column for column in free if about(column).is_rank and not column.is_numeric]
+    coded = {about(column).stem for column in free if column.kind == "code"} - {""}
+    ranks = _one_a_stem(evidence, [c for c in words if about(c).is_rank or about(c).stem in coded])
+    # A heading that is merged over a code and its name stands above the code alone.
+    ranks += [c for before, c in pairwise(free) if c in words and not c.heading and about(before).is_rank]
+    others = [c for c in words if c not in ranks and c.heading and not about(c).is_known]
+    if len(ranks) > 1:
+        ranks += [column for column in others if _fits_among(column, ranks)]
+    levels = _with_leaves(evidence, _top_down(ranks))
+    if len(levels) > 1:
+        subs = len({about(level).stem.replace("sub", "") for level in ranks}) == 1 < len(ranks)
+        is_sure = subs or _nesting(levels[: max(len(ranks), 2)]) >= NESTED
+        support = MAX_SUPPORT - 0.02 if len(ranks) > 1 else GROUPED
+        is_group = about(ranks[0]).stem not in _NOT_GROUPS and ranks[0].uniqueness < 1
+        yield Reading(
+            layout="levels",
+            support=support if is_sure and (len(ranks) > 1 or is_group) else OFFERED,
+            levels=levels,
+        )
+    if len(ranks) < 2:
+        yield from _without_headings(evidence)
+
+
+def _fits_among(column: Column, ranks: list[Column]) -> bool:
+    """Whether a column whose heading we do not know is a level between or below the others."""
+    levels = _top_down([*ranks, column])
+    at = levels.index(column)
+    sizes = [len(level.values) for level in levels[max(at - 1, 0) : at + 2]]
+    is_between = min(r.at for r in ranks) < column.at < max(r.at for r in ranks)
+    return is_between and 0 < at < len(ranks) and len(set(sizes)) == 3 and _nesting(levels) >= 0.95
+
+
+def _with_leaves(evidence: Evidence, levels: tuple[Column, ...]) -> tuple[Column, ...]:
+    """With the column of names as a last level, if it names what lies within the others."""
+    if not levels:
+        return ()
+    taken = [c for c in evidence.free() if any(c is level or is_translation(c, level) for level in levels)]
+    names = name_columns(evidence, *taken)
+    if len(names) != 1 or about(names[0]).role not in ("name", "child", "thing", "description"):
+        return levels
+    paths = list(zip(*(level.cells for level in levels), strict=True))
+    repeats = sum(
+        name.endswith(next(filter(None, path[::-1]), "\0"))
+        for name, path in zip(names[0].cells, paths, strict=True)
+    )
+    if repeats > len(paths) / 2 or names[0].uniqueness < 0.5:
+        return levels
+    is_name = about(names[0]).role != "description"
+    shares_paths = len(set(paths)) < 0.8 * len(paths)
+    is_leaf = shares_paths or (is_name and about(names[0]).sure and levels[-1].fill == 1)
+    return (*levels, names[0]) if is_leaf and (is_name or len(levels) > 1) else levels
+
+
+def _top_down(columns: Sequence[Column]) -> tuple[Column, ...]:
+    """In the order of their levels, which need not be that of the file."""
+
+    def compare(one: Column, other: Column) -> int:
+        stems = about(one).stem, about(other).stem
+        if stems[0].replace("sub", "") == stems[1].replace("sub", "") and stems[0] != stems[1]:
+            return len(stems[0]) - len(stems[1])
+        pairs = {pair for pair in zip(one.cells, other.cells, strict=True) if all(pair)}
+        sizes = len({a for a, _ in pairs}) - len({b for _, b in pairs})
+        starts = one.cells.index(one.filled[0]) - other.cells.index(other.filled[0])
+        return starts or sizes or one.at - other.at
+
+    return tuple(sorted(columns, key=cmp_to_key(compare)))
+
+
+def _nesting(levels: Sequence[Column]) -> float:
+    return min(determines(lower, upper) for upper, lower in pairwise(levels))
+
+
+def _without_headings(evidence: Evidence) -> Iterator[Reading]:
+    columns = [c for c in evidence.grid.columns if c.filled and not about(c).sure]
+    while columns and columns[0].kind != "words" and columns[0].fill == 1 == columns[0].uniqueness:
+        columns = columns[1:]  # Ids.
+    if evidence.grid.header or any(column.is_numeric and column.fill == 1 for column in columns[1:]):
+        columns = [column for column in columns if column.kind == "words"]
+    if len(columns) < 2 or (not evidence.grid.header and not columns[0].cells[0]):
+        return
+    if _is_outline(list(zip(*(column.cells for column in columns), strict=True))):
+        yield Reading(layout="levels", support=MAX_SUPPORT, levels=tuple(columns))
+    elif len(columns) < 20:
+        levels = _top_down(columns)
+        is_nested = _nesting(levels) >= NESTED and levels[0].uniqueness < 1
+        is_words = all(level.kind == "words" for level in levels)
+        is_edge_list = len(levels) == 2 and not levels[0].values.isdisjoint(levels[1].values)
+        if is_nested and is_words and not is_edge_list:
+            yield Reading(layout="levels", support=OFFERED, levels=levels)
+        else:
+            yield Reading(layout="levels", support=0.05, levels=tuple(columns))
+
+
+def _is_outline(rows: list[tuple[str, ...]]) -> bool:
+    """Plainly so: each row carries on an earlier one, or is blank up to its one name."""
+    seen: set[tuple[str, ...]] = {()}
+    for cells in rows:
+        last = next((at for at in reversed(range(len(cells))) if cells[at]), 0)
+        if any(cells[:last]) and cells[:last] not in seen:
+            return False
+        seen.add(cells[: last + 1])
+    return True
+
+
+def _coded(evidence: Evidence) -> Iterator[Reading]:
+    """Each level has a column of codes, and each row names the deepest one that it gives."""
+    codes = [c for c in evidence.free() if c.kind == "code" and not (c.fill == 1 == c.uniqueness)]
+    codes = [c for c in codes if about(c).role not in ("depth", "parent", "parent_id")]
+    headed = [column for column in codes if about(column).is_rank or about(column).level is not None]
+    for columns in {tuple(headed), tuple(codes), tuple(c for c in codes if c.fill < 1)}:
+        if 1 < len(columns) < 20:
+            levels = _top_down(columns)
+            paths = list(_paths(levels))
+            named = set(paths) - {()}
+            nodes = {path[:length] for path in named for length in range(1, len(path) + 1)}
+            share = len(named) / len(paths) * len(named) / len(nodes)
+            support = (MAX_SUPPORT - 0.05) * share**2 if any(len(path) > 1 for path in named) else 0
+            for name in name_columns(evidence, *levels):
+                yield Reading(layout="levels", support=support, levels=levels, name=name)
+
+
+def _paths(levels: Sequence[Column]) -> Iterator[tuple[tuple[int, str], ...]]:
+    """Each row's levels and cells, top first. Blank cells on the left repeat those above them."""
+    above: tuple[tuple[int, str], ...] = ()
+    for cells in zip(*(level.cells for level in levels), strict=True):
+        filled = tuple(step for step in enumerate(cells) if step[1])
+        if filled and filled[0][0]:
+            filled = (*(step for step in above if step[0] < filled[0][0]), *filled)
+        above = filled or above
+        yield filled
+
+
+def level_codes(grid: Grid, reading: Reading) -> list[Column | None]:
+    """For each level, the column that holds its codes."""
+    if reading.name:
+        return list(reading.levels)
+
+    def codes(level: Column) -> Column | None:
+        beside = [c for c in grid.columns if about(c).stem == about(level).stem] if about(level).stem else []
+        before = [] if level.heading or not grid.header else grid.columns[max(level.at - 1, 0) : level.at]
+        return next((c for c in beside + before if c.kind == "code" and c not in reading.levels), None)
+
+    return list(map(codes, reading.levels))
+
+
+def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+    codes = level_codes(grid, reading)
+    concepts: RowConcepts = []
+    for row, path in zip(grid.rows, _paths(reading.levels), strict=True):
+        along = draft.add_path([cell for _, cell in path], row.number)
+        for (level, _), concept in zip(path, along, strict=True) if any(codes) else ():
+            if column := codes[level]:
+                draft.add_notation(concept, row.cell(column.at))
+        concepts.append(along[-1] if along else None)
+    draft.left_out["rows without a name"] += concepts.count(None)
+    if reading.name:
+        _rename(draft, grid, reading.name, concepts)
+    return concepts
+
+
+def _rename(draft: Draft, grid: Grid, names: Column, concepts: RowConcepts) -> None:
+    """Gives the concepts, so far called by their codes, their names."""
+    named: dict[int, str] = {}
+    for row, concept, cell in zip(grid.rows, concepts, names.cells, strict=True):
+        if concept is not None and cell:
+            name = draft.tidy(cell, row.number)
+            if named.setdefault(concept, name) != name:
+                raise draft.fault(
+                    row.number, f"these codes are also those of {named[concept]!r}; give each its own"
+                )
+    if nameless := [term.name for term in draft.terms if term.id not in named]:
+        draft.params["unlabelled"] = nameless
+        draft.warnings.append(f"levels without a name are named by their code: {some(nameless)}")
+    draft.terms[:] = [term._replace(name=named.get(term.id, term.name)) for term in draft.terms]

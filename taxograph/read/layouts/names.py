@@ -1,0 +1,68 @@
+"""Which column holds the concepts' names."""
+
+from taxograph.read.layouts.reading import Evidence, about
+from taxograph.read.tables.grid import Column
+
+# How likely a column is to hold the names, by its heading's role and whether that is sure.
+_BY_HEADING = {
+    ("child", True): 1.0,
+    ("name", True): 0.95,
+    ("name", False): 0.85,
+    ("thing", True): 0.8,
+    ("description", True): 0.75,
+    ("description", False): 0.72,
+}
+UNKNOWN_HEADING = 0.65
+LONGEST_NAME = 200  # Mean characters. The names of customs tariffs come close.
+TIE = 0.02
+
+
+def name_columns(evidence: Evidence, *taken: Column | None) -> list[Column]:
+    """The best column, or several if nothing tells them apart, or none."""
+    if evidence.given.name:
+        return [evidence.given.name]
+    scores = {column: _score(column) for column in evidence.free() if column not in taken}
+    scores = {column: score for column, score in scores.items() if score > 0.3}
+    ranked = sorted(scores, key=lambda column: -scores[column])
+    if not ranked:
+        return []
+    translations = [column for column in ranked if is_translation(column, ranked[0])]
+    if any(about(column).language for column in translations):
+        return [min(translations, key=lambda column: _language_rank(column, evidence.language))]
+    best = [column for column in ranked if scores[column] > scores[ranked[0]] - TIE]
+    if about(best[0]).role:
+        return [min(best, key=lambda column: column.at)]
+    # Of two columns of text, the much longer one explains the other.
+    shortest = min(column.mean_length for column in best)
+    return [column for column in best if column.mean_length < 2 * shortest][:3]
+
+
+def is_translation(column: Column, other: Column) -> bool:
+    """Whether the headings are the same but for their language."""
+    one, two = about(column), about(other)
+    return (one.role, one.stem, one.level) == (two.role, two.stem, two.level) and column.kind == other.kind
+
+
+def _language_rank(column: Column, wanted: str | None) -> tuple[bool, bool, bool, bool, bool, int]:
+    language = about(column).language or ""
+    base = language.partition("-")[0]
+    asked = (wanted or "?").lower().replace("_", "-")
+    is_other = base != asked.partition("-")[0]
+    return language.lower() != asked, is_other, bool(language), column.fill < 0.5, base != "en", column.at
+
+
+def _score(column: Column) -> float:
+    role, sure = about(column)[:2]
+    if (role, sure) not in _BY_HEADING and role not in (None, "depth", "id", "code", "end"):
+        return 0.0
+    score = _BY_HEADING.get((role or "", sure), UNKNOWN_HEADING)
+    if column.kind != "words":
+        # `t1` and `007` are names only if the heading says so.
+        score *= 0.6 if sure and role in ("child", "name", "thing") else 0.0
+    elif role in ("depth", "id", "code"):
+        score *= 0.0 if sure else 0.8
+    if column.mean_length > LONGEST_NAME:
+        score *= 0.5
+    # Names repeat (`Other`, or a row for each parent), but far less than a status or a group does.
+    variety = 1.0 if role == "child" else min(1.0, 0.2 + 1.3 * column.uniqueness)
+    return score * variety * min(1.0, 0.2 + column.fill)

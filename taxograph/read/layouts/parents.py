@@ -1,0 +1,201 @@
+"""Rows that name their parent: by its name, or by the id, code or IRI in another column."""
+
+import re
+from collections.abc import Container, Iterator
+
+from taxograph.errors import some
+from taxograph.model import fold
+from taxograph.model.graph import depths
+from taxograph.read.draft import Draft
+from taxograph.read.layouts.levels import numbered_levels
+from taxograph.read.layouts.names import name_columns
+from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts, about
+from taxograph.read.tables.grid import Column, Grid
+from taxograph.read.tables.table import NO_ID, NO_NAME, plain_id
+
+MAX_SUPPORT = 1.0
+EITHER_WAY = 0.25  # For two columns of names, where nothing says which holds the parents.
+UNHEADED = 0.8  # The values are other rows' ids or names, but the heading does not say `parent`.
+
+
+def propose(evidence: Evidence) -> Iterator[Reading]:
+    given = evidence.given
+    headed = [given.parent] if given.parent else evidence.headed("parent_id", "parent")
+    # A column of parents that is empty says that every concept is a top.
+    headed = headed or [
+        c for c in evidence.grid.columns if about(c).sure and about(c).role in ("parent", "parent_id")
+    ]
+    found = [reading for parent in headed for reading in _headed(evidence, parent)]
+    # `parent` beside `parent_id` says the same again, but cannot tell two concepts with one name apart.
+    found = [reading for reading in found if reading.id] or found
+    yield from found
+    if not found:
+        for parent in evidence.free():
+            if about(parent).role != "depth" and about(parent).level is None:
+                yield from _unheaded(evidence, parent)
+        ends = evidence.headed("end") or evidence.free()
+        if len(ends) == 2 and ends[0].kind == ends[1].kind:
+            for name, parent in (ends, ends[::-1]):
+                yield Reading(layout="parents", support=EITHER_WAY, name=name, parent=parent)
+
+
+def _headed(evidence: Evidence, parent: Column) -> Iterator[Reading]:
+    is_sure = about(parent).sure or parent is evidence.given.parent
+    key, share = _key(evidence, parent)
+    names = name_columns(evidence, parent)
+    if key and key not in names and (share > 0.5 or is_sure):
+        yield from _by_id(evidence, parent, key, 0.9 + 0.1 * share)
+        return
+    if key and share > 0.5:
+        names = [key]
+    names = names or evidence.headed("id", "code", "uri")[:1]
+    for name in names:
+        if name is key and (share > 0.5 or is_sure):
+            support = 0.9 + 0.1 * share
+        elif is_sure and (parent.kind in (name.kind, "words", "empty") or parent is evidence.given.parent):
+            support = 0.88  # Two levels, whose tops have no rows.
+        else:
+            support = 0.2
+        yield Reading(layout="parents", support=support, name=name, parent=parent)
+
+
+def _unheaded(evidence: Evidence, parent: Column) -> Iterator[Reading]:
+    key, share = _key(evidence, parent)
+    if not key or share < 0.5:
+        return
+    pairs = [pair for pair in zip(key.cells, parent.cells, strict=True) if pair[0] != pair[1] and pair[1]]
+    acyclic = len(depths(pairs)) / max(len({cell for pair in pairs for cell in pair}), 1)
+    if acyclic < 0.9 or len(pairs) < len(parent.filled) / 2:
+        return
+    support = UNHEADED
+    if parent.is_numeric:
+        # Counts and ranks match running numbers by chance, but leave no gap for the tops.
+        has_tops = any(cell.lower() in NO_NAME for cell in parent.cells)
+        support = UNHEADED if share == 1 and has_tops and parent.fill > 0.4 else OFFERED
+    elif key.uniqueness < parent.uniqueness or parent.fill < 0.4 or parent.uniqueness == 1:
+        support = OFFERED  # It may as well hold children, or `see also`.
+    if not evidence.grid.header and len(evidence.grid.columns) == 2:
+        support = 0.3  # That is an edge list.
+    elif about(parent).role == "end":
+        support = OFFERED
+    if key.kind == "words" and (key in name_columns(evidence, parent) or not about(key).role):
+        yield Reading(layout="parents", support=support, name=key, parent=parent)
+    else:
+        yield from _by_id(evidence, parent, key, support)
+
+
+def _by_id(evidence: Evidence, parent: Column, key: Column, support: float) -> Iterator[Reading]:
+    names = name_columns(evidence, parent, key)
+    levels = evidence.given.levels or (() if evidence.given.name else numbered_levels(evidence))
+    if levels and not (names and about(names[0]).sure and about(names[0]).level is None):
+        yield Reading(layout="parents", support=support, id=key, parent=parent, levels=levels)
+    elif names:
+        yield from (Reading(layout="parents", support=support, name=n, id=key, parent=parent) for n in names)
+    else:
+        yield Reading(layout="parents", support=support, name=key, parent=parent)
+
+
+def _key(evidence: Evidence, parent: Column) -> tuple[Column | None, float]:
+    """The column in which most of the parents are found, and the share of them that is."""
+    given = evidence.given
+    wanted = parent.values
+    if parent.kind != "words" or about(parent).role == "parent_id":
+        wanted = {plain_id(part) for cell in wanted for part in re.split("[|;,]", cell)}
+    wanted = {value for value in wanted if value.lower() not in NO_ID} or wanted
+    keys = [given.id] if given.id else [*filter(None, (given.name, given.code)), *evidence.free()]
+    keys = [
+        key for key in keys if key is not parent and about(key).role not in ("parent", "parent_id", "depth")
+    ]
+
+    def rank(key: Column) -> tuple[float, bool, bool, float]:
+        share = len(wanted & key.values) / max(len(wanted), 1)
+        # A section or level column holds many parents too, but not one row for each.
+        is_key = key.uniqueness > 0.5 or about(key).sure or key in given.columns()
+        return share * is_key * (key.fill > 0.5), about(key).role == "id", about(key).sure, key.uniqueness
+
+    best = max(keys, key=rank, default=None)
+    if best and (share := rank(best)[0]):
+        return best, share
+    has_ids = about(parent).role == "parent_id" or given.id
+    fallback = [given.id] if given.id else evidence.headed("id", "code", "uri") if has_ids else []
+    return next((key for key in fallback if parent.kind in (key.kind, "empty")), None), 0.0
+
+
+def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+    assert reading.parent
+    if reading.id:
+        concepts = _add_by_id(draft, grid, reading, reading.id)
+        _link_by_id(draft, grid, reading, reading.parent, concepts)
+        return concepts
+    assert reading.name
+    concepts = draft.add_rows(grid.rows, reading.name.cells)
+    _link_by_name(draft, grid, reading.parent, concepts)
+    return concepts
+
+
+def _link_by_name(draft: Draft, grid: Grid, parents: Column, concepts: RowConcepts) -> None:
+    folded = {fold(term.name): term.id for term in reversed(draft.terms)}
+    if len(folded) < len(draft.terms):
+        twins = [(draft.terms[folded[fold(t.name)]].name, t.name) for t in draft.terms]
+        shown = some(f"{first} / {other}" for first, other in twins if first != other)
+        draft.warnings.append(
+            f"names that differ only in letter case have rows of their own, and stay apart: {shown}"
+        )
+    for row, child, cell in zip(grid.rows, concepts, parents.cells, strict=True):
+        if child is None or not cell:
+            continue
+        for part in [cell] if cell in draft.ids else _parts(cell, draft.ids):
+            if (parent := draft.ids.get(part)) is None:
+                if part.lower() in NO_NAME or part in ("0", "-1"):
+                    continue
+                name = draft.tidy(part, row.number)
+                if (parent := draft.ids.get(name, folded.get(fold(name)))) is None:
+                    parent = folded[fold(name)] = draft.add(name, name)
+                elif draft.terms[parent].name != name:
+                    draft.respelled[name] = draft.terms[parent].name
+            draft.link(child, parent)
+
+
+def _parts(cell: str, names: Container[object]) -> list[str]:
+    """`fruit | vegetable` is two parents if each is a concept, but `salt, coarse` is one name."""
+    for separator in "|;,":
+        parts = [part.strip() for part in cell.split(separator) if part.strip()]
+        found = [part in names for part in parts]
+        if len(parts) > 1 and (all(found) or (separator == "|" and any(found))):
+            return parts
+    return [plain_id(cell) if plain_id(cell) in names else cell]
+
+
+def _add_by_id(draft: Draft, grid: Grid, reading: Reading, ids: Column) -> RowConcepts:
+    if reading.name:
+        return draft.add_rows(grid.rows, reading.name.cells, ids.cells)
+    levels = zip(*(level.cells for level in reversed(reading.levels)), strict=True)
+    return draft.add_rows(grid.rows, [next(filter(None, cells), "") for cells in levels], ids.cells)
+
+
+def parent_names(grid: Grid, reading: Reading) -> Column | None:
+    """A column that gives the parent's name beside its id."""
+    others = (c for c in grid.columns if c not in reading.columns() and about(c)[:2] == ("parent", True))
+    return next(others, None) if reading.id and reading.parent else None
+
+
+def _link_by_id(draft: Draft, grid: Grid, reading: Reading, parents: Column, concepts: RowConcepts) -> None:
+    names = parent_names(grid, reading)
+    missing = {cell for cell in parents.values if cell not in draft.ids and plain_id(cell) not in draft.ids}
+    # If no row is marked as a top, and just one parent has no row, that parent stands for `all`.
+    is_marker = len(missing) == 1 < len(parents.values) and parents.fill == 1 and not names
+    for row, child, cell in zip(grid.rows, concepts, parents.cells, strict=True):
+        if child is None or (is_marker and cell in missing and not re.search("[|;,]", cell)):
+            continue
+        name = row.cell(names.at) if names else ""
+        for part in [cell] if cell in draft.ids else re.split("[|;,]", cell):
+            if (key := part.strip()) not in draft.ids and (key := plain_id(key)) not in draft.ids:
+                if key.lower() in NO_ID:
+                    continue
+                if not name:
+                    raise draft.fault(
+                        row.number, f"no row has the parent's id {key[:40]!r}; add it, or clear it"
+                    )
+                draft.add(key, draft.tidy(name, row.number))
+            if draft.ids[key] != child or name:  # In a database, the top is often its own parent.
+                draft.link(child, draft.ids[key])

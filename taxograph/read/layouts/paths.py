@@ -1,0 +1,88 @@
+"""A whole path a row, such as `Animals > Pets > Dogs` or `/Tools/Saws`."""
+
+import re
+from collections.abc import Iterator
+
+from taxograph.read.draft import Draft
+from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts, about
+from taxograph.read.tables.grid import Column, Grid
+
+MAX_SUPPORT = 0.95
+LEAVES_ONLY = 0.78  # The cells look like paths, but their parents have no rows.
+ARROWS = (">", "»", "→", "::")  # These hardly occur in names.
+SEPARATORS = (*ARROWS, "/", "\\", "|", "--", ":", ".")
+
+
+def propose(evidence: Evidence) -> Iterator[Reading]:
+    given = evidence.given
+    for column in [given.path] if given.path else evidence.free():
+        if not given.path and (column.kind == "iri" or about(column).role in ("alt", "definition", "parent")):
+            continue
+        found = (
+            [given.separator] if given.separator else [s for s in SEPARATORS if s in "\n".join(column.sample)]
+        )
+        supports = {separator: _support(column, separator) for separator in found}
+        best = max(supports, key=supports.__getitem__, default=">")
+        support = supports.get(best, 0.0)
+        others = [other for other in evidence.grid.columns if other is not column]
+        if not evidence.grid.header and support <= LEAVES_ONLY and any(c.kind == "words" for c in others):
+            support = min(support, OFFERED)  # These may be names in an edge list.
+        yield Reading(layout="paths", support=support, path=column, separator=best)
+
+
+def _splitter(column: Column, separator: str) -> re.Pattern[str]:
+    """Where the separator has spaces around it, one without them is part of a name: `Audio/Video`."""
+    mark = f"{re.escape(separator.strip() or separator)}{'+' if separator == '>' else ''}"
+    is_spaced = separator != separator.strip() or (
+        sum(f" {separator} " in cell for cell in column.sample)
+        > sum(separator in c for c in column.sample) / 2
+    )
+    return re.compile(rf"(?:^|\s){mark}(?:\s|$)" if is_spaced and separator.strip() else mark)
+
+
+def _split(cell: str, splitter: re.Pattern[str]) -> tuple[str, ...]:
+    return tuple(filter(None, map(str.strip, splitter.split(cell))))
+
+
+def _support(column: Column, separator: str) -> float:
+    splitter = _splitter(column, separator)
+    sample = [_split(cell, splitter) for cell in column.sample]
+    long = [path for path in sample if len(path) > 1]
+    parts = [part for path in sample for part in path]
+    if not long or sum(any(map(str.isalpha, part)) for part in parts) < 0.5 * len(parts):
+        return 0.0  # Dates, fractions and dotted codes.
+    if column.kind == "code" and about(column).role != "path" and separator not in ARROWS:
+        return 0.0
+    share = len(long) / len(sample)
+    # A row that is the parent of another has just the text that stands before that one's last name.
+    parents = [
+        _parent(cell, path, separator)
+        for cell, path in zip(column.sample, sample, strict=True)
+        if len(path) > 1
+    ]
+    closed = sum(p in column.values or p + separator in column.values for p in parents) / len(long)
+    shared = 1 - len({path[0] for path in long}) / len(long)
+    is_plain = separator in ARROWS and share > 0.3
+    filled = min(1.0, 0.2 + column.fill)
+    if about(column)[:2] == ("path", True):
+        return MAX_SUPPORT - 0.01 * (not is_plain) - 0.02 * (2 - share - closed)
+    if closed > 0.8 and share > 0.25 and column.uniqueness > 0.5:
+        return (0.75 if separator == "." else MAX_SUPPORT - 0.02) * filled
+    if is_plain or (separator in "/\\" and share > 0.8 and shared >= 0.5 and column.uniqueness > 0.5):
+        return LEAVES_ONLY * filled
+    return OFFERED * share
+
+
+def _parent(cell: str, path: tuple[str, ...], separator: str) -> str:
+    return cell.rpartition(path[-1])[0].rstrip().removesuffix(separator.strip()).rstrip()
+
+
+def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+    assert reading.path and reading.separator
+    splitter = _splitter(reading.path, reading.separator)
+    concepts: RowConcepts = []
+    for row, cell in zip(grid.rows, reading.path.cells, strict=True):
+        along = draft.add_path(_split(cell, splitter), row.number)
+        concepts.append(along[-1] if along else None)
+    draft.left_out["rows without a path"] += concepts.count(None)
+    return concepts
