@@ -21,6 +21,7 @@ from .api.topics import assign as assign
 from .api.topics import induce_topics as induce_topics
 from .api.topics import split_topic as split_topic
 from .edit.diff import Difference as Difference
+from .errors import AnswersPending as AnswersPending
 from .errors import InputError as InputError
 from .errors import ModelError as ModelError
 from .errors import NotFoundError as NotFoundError
@@ -41,6 +42,7 @@ from .induce.naming.protocol import Name as Name
 from .induce.naming.protocol import Namer as Namer
 from .induce.naming.protocol import NamingRequest as NamingRequest
 from .induce.topics.assign import Assignment as Assignment
+from .llm.model import LanguageModel as LanguageModel
 from .model import Corpus as Corpus
 from .model import Document as Document
 from .model import Edge as Edge

@@ -66,6 +66,10 @@ class ClusterError(TaxographError):
     """Workers, here or on a Dask cluster, cannot be reached or cannot finish."""
 
 
+class AnswersPending(TaxographError):
+    """Requests were written as a batch. The same call goes on once their answers are there."""
+
+
 class TaxographWarning(UserWarning):
     """The result is valid, but not quite what was asked for."""
 

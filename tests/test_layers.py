@@ -13,16 +13,24 @@ from tests.made_up import chain, from_pairs
 
 PACKAGE = Path(tg.__file__).parent
 BASE = {"model", "errors", "progress", "parallel", "dask_runner", "version"}
-STAGES = {"read", "terms", "vectors", "induce", "edit", "store", "evaluate", "write"}
+STAGES = {"read", "terms", "vectors", "induce", "llm", "edit", "store", "evaluate", "write"}
 ALLOWED = {
     "vectors": {"terms"},
     "induce": {"terms", "vectors"},
+    "llm": {"induce"},
     "evaluate": {"store"},
     "api": STAGES,
     "cli": {"api"},
     "__main__": {"cli"},
 }
-HOMES = {"click": "cli/", "tqdm": "cli/", "py2neo": "store/py2neo_graph.py", "ladybug": "store/embedded.py"}
+HOMES = {
+    "click": "cli/",
+    "tqdm": "cli/",
+    "openai": "llm/server.py",
+    "onnxruntime": "vectors/runtime.py",
+    "py2neo": "store/py2neo_graph.py",
+    "ladybug": "store/embedded.py",
+}
 
 
 def imports(node):

@@ -8,6 +8,8 @@ from taxograph.induce.hypernyms.concepts import check_terms
 from taxograph.induce.hypernyms.expansion import Placement, place_terms
 from taxograph.induce.hypernyms.protocol import ParentScorer
 from taxograph.induce.hypernyms.ranker.scorer import Ranker
+from taxograph.llm.model import LanguageModel
+from taxograph.llm.parents import parent_scorer
 from taxograph.model import Taxonomy
 from taxograph.read.terms import read_terms
 from taxograph.vectors.encoder import DEFAULT_ENCODER, load_encoder
@@ -21,6 +23,7 @@ def expand(
     top: int = 5,
     encoder: str | Encoder | None = None,
     scorer: ParentScorer | None = None,
+    llm: str | LanguageModel | None = None,
     column: str | None = None,
     encoding: str | None = None,
     jobs: int | None = None,
@@ -28,6 +31,7 @@ def expand(
     """Ranked parents for each of `terms`, in order. In a topic tree the parents are topics."""
     if top < 1:
         raise SettingsError(f"--top is {top}; give 1 or more")
+    scorer = parent_scorer(scorer, llm)
     check_terms(names := read_terms(terms, column=column, encoding=encoding))
     return place_terms(taxonomy, names, Ranker(load_encoder(encoder or DEFAULT_ENCODER), jobs), scorer, top)
 
@@ -43,6 +47,7 @@ def add_placements(taxonomy: Taxonomy, placements: Sequence[Placement]) -> Taxon
     best = {each.term: each.parents[0] for each in placements if not each.known}
     edits = [
         {"action": "add", "node": term, "parent": f"#{parent.id}", "score": parent.score, "source": "expand"}
+        | ({"source": parent.source, "model": parent.model} if parent.model else {})
         for term, parent in best.items()
     ]
     return apply_edits(taxonomy, edits)

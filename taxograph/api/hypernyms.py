@@ -17,6 +17,8 @@ from taxograph.induce.hypernyms.corpus import corpus_vectors, find_statements, m
 from taxograph.induce.hypernyms.protocol import ParentScorer
 from taxograph.induce.hypernyms.ranker.scorer import Ranker
 from taxograph.induce.hypernyms.settings import HypernymSettings
+from taxograph.llm.model import LanguageModel
+from taxograph.llm.parents import parent_scorer
 from taxograph.model import Provenance, Taxonomy, tidy
 from taxograph.read.corpora.corpus import read_corpus
 from taxograph.read.terms import read_terms
@@ -40,6 +42,7 @@ def induce_hypernyms(
     vectors: str | os.PathLike[str] | None = None,
     encoder: str | Encoder | None = None,
     scorer: ParentScorer | None = None,
+    llm: str | LanguageModel | None = None,
     max_terms: int = 2000,
     column: str | None = None,
     text_field: str | None = None,
@@ -64,8 +67,9 @@ def induce_hypernyms(
     check_language(language := primary(language))
     root = None if root is None else tidy(root)
     _check(settings, root, listed=terms is not None, with_corpus=corpus is not None)
+    scorer = parent_scorer(scorer, llm)
     if scorer is not None and method != "ranker":
-        raise SettingsError(f"--method {method} takes no scorer; give --method ranker")
+        raise SettingsError(f"--method {method} takes no scorer or --llm; give --method ranker")
     names = None if terms is None else read_terms(terms, column=column, encoding=encoding)
     documents = None if corpus is None else read_corpus(corpus, text_field=text_field, encoding=encoding)
     # Loaded now, so that a missing model is reported before a corpus is read.

@@ -14,7 +14,7 @@ import click
 from taxograph import progress
 from taxograph.cli import commands
 from taxograph.cli.terminal import Terminal
-from taxograph.errors import TaxographError, TaxographWarning, spelled_as_flags
+from taxograph.errors import AnswersPending, TaxographError, TaxographWarning, spelled_as_flags
 from taxograph.version import __version__
 
 GRACE_SECONDS = 2
@@ -38,6 +38,8 @@ class Commands(click.Group):
             warnings.showwarning = lambda message, *_, **__: click.echo(f"Warning: {message}", err=True)
             try:
                 return super().invoke(ctx)
+            except AnswersPending as waiting:
+                return click.echo(f"{waiting}.", err=True)
             except TaxographError as error:
                 raise click.ClickException(" ".join(str(error).splitlines())) from error
             except MemoryError as error:

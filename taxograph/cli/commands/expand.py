@@ -6,6 +6,7 @@ import click
 
 import taxograph as tg
 from taxograph.cli import options
+from taxograph.cli.llm_options import llm_options, stop_if_dry_run
 
 
 @click.command("expand")
@@ -16,6 +17,7 @@ from taxograph.cli import options
     "--top", type=click.IntRange(1, 20), default=5, show_default=True, help="Parents to list for a term."
 )
 @click.option("--column", help="The column of a table that holds the terms.")
+@llm_options
 @options.encoding
 @options.encoder
 @options.jobs
@@ -29,6 +31,7 @@ def command(name: str, terms: str, apply: bool, store: str | None, **settings: A
 
     with tg.open_store(store) as opened:
         placements = tg.expand(opened.load(name, artifacts=False, documents=False), terms, **settings)
+        stop_if_dry_run(settings["llm"])
         if apply:
             opened.change(name, lambda taxonomy: tg.add_placements(taxonomy, placements))
     for each in placements:

@@ -7,6 +7,7 @@ import click
 
 import taxograph as tg
 from taxograph.cli import options
+from taxograph.cli.llm_options import llm_options, stop_if_dry_run
 from taxograph.cli.saving import build_and_save
 
 
@@ -38,6 +39,7 @@ from taxograph.cli.saving import build_and_save
 )
 @click.option("--column", help="The column of a table that holds the terms.")
 @click.option("--text-field", help="The corpus's field or column that holds the text.  [default: text]")
+@llm_options
 @options.encoding
 @options.encoder
 @options.seed
@@ -55,9 +57,13 @@ def command(terms: str | None, name: str | None, replace: bool, store: str | Non
     """
     if not (source := terms or settings["corpus"]):
         raise click.UsageError("Give TERMS, or --corpus to mine them from")
-    name, taxonomy = build_and_save(
-        lambda: tg.induce_hypernyms(terms, **settings), source=source, name=name, replace=replace, store=store
-    )
+
+    def build() -> "tg.Taxonomy":
+        taxonomy = tg.induce_hypernyms(terms, **settings)
+        stop_if_dry_run(settings["llm"])
+        return taxonomy
+
+    name, taxonomy = build_and_save(build, source=source, name=name, replace=replace, store=store)
     loose = sum(term.id not in taxonomy.parents and term.id != taxonomy.root for term in taxonomy.terms)
     click.echo(
         f"Stored {name!r}: {len(taxonomy.terms):,} terms, {len(taxonomy.edges):,} is-a edges, "

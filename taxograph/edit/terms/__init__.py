@@ -11,7 +11,11 @@ __all__ = ["ACTIONS", "find", "handle", "link_state", "nodes", "parents", "pin",
 
 ACTIONS: Mapping[str, Action] = {
     "add": Action(
-        actions.add, {"name": str}, {**PARENT, "score": (int, float), "source": str}, checks.add, NODE
+        actions.add,
+        {"name": str},
+        {**PARENT, "score": (int, float), "source": str, "model": str},
+        checks.add,
+        NODE,
     ),
     "move": Action(actions.move, NODE, {**PARENT, "old_parent": str}, checks.move),
     "rename": Action(actions.rename, {**NODE, "name": str}, {}, checks.rename),

@@ -26,6 +26,7 @@ def add(
     parent: Term | None = None,
     score: float | None = None,
     source: str = "edit",
+    model: str | None = None,
     uri: str | None = None,
     node: Term | None = None,
     found: Term | None = None,
@@ -45,7 +46,7 @@ def add(
         draft.terms.add(node)
     pin_term(draft, node)
     if parent:
-        link(draft, Edge(node.id, parent.id, score, source, status=status))
+        link(draft, Edge(node.id, parent.id, score, source, status=status, model=model))
     if known and parent:
         return f"Gave {node.name!r} the parent {parent.name!r}"
     return f"Added {name!r} " + (f"under {parent.name!r}" if parent else "at the top")
