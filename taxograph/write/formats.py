@@ -77,5 +77,7 @@ def _text(taxonomy: Taxonomy, format: str, options: WriteOptions) -> Iterable[st
             from taxograph.write.html import explorer
 
             title = options.title_of(taxonomy)
-            return [explorer(taxonomy, title=title, gold=options.gold, figures=options.figures)]
+            return [
+                explorer(taxonomy, title=title, name=options.name, gold=options.gold, figures=options.figures)
+            ]
     return tables.outline(taxonomy)

@@ -1,1 +1,1 @@
-"""The source files of the explorer, and the data that they show."""
+"""The page that shows a taxonomy, both in an exported file and in the workbench."""
