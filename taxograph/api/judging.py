@@ -6,13 +6,16 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from taxograph import progress
-from taxograph.errors import InputError, some, warn
+from taxograph.errors import InputError, SettingsError, some, warn
+from taxograph.evaluate.judge.coverage import term_questions, topic_questions
 from taxograph.evaluate.judge.figures import Judgement, judgement, settled
-from taxograph.evaluate.judge.questions import Sampling, sample
+from taxograph.evaluate.judge.questions import COVERAGE, Question, Sampling, sample
 from taxograph.evaluate.judge.sheet import sheet_rows
 from taxograph.evaluate.judge.verdicts import Verdict, read_verdicts
 from taxograph.model import Taxonomy
+from taxograph.model.corpus import Corpus
 from taxograph.model.graph import reachable
+from taxograph.read.corpora.corpus import read_corpus
 from taxograph.read.files.source import FilePath
 from taxograph.read.tables.table import read_table
 from taxograph.write.sheet import write_sheet
@@ -27,22 +30,41 @@ def judge_sample(
     terms: int = Sampling.terms,
     parent_terms: int = Sampling.parent_terms,
     child_terms: int = Sampling.child_terms,
+    levels: int = Sampling.levels,
+    corpus: FilePath | Iterable[Any] | None = None,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    encoding: str | None = None,
+    force: bool = False,
     reuse: FilePath | Iterable[FilePath] = (),
     seed: int = 0,
 ) -> int:
     """Writes a .csv, .tsv or .xlsx sheet that mixes the named taxonomies. Returns the rows left to judge.
 
-    Verdicts that the sheets in `reuse` give on the same questions are filled in.
+    Verdicts that the sheets in `reuse` give on the same questions are filled in. The task "coverage" needs
+    the `corpus` of a topic tree. Only `force` writes over a sheet that holds verdicts.
     """
     if not isinstance(taxonomies, Mapping):
         raise InputError("Give the taxonomies with their names, as in {'mine': tree}")
     chosen = (tasks,) if isinstance(tasks, str) else tuple(tasks)
     sampling = Sampling(
-        tasks=chosen, size=size, terms=terms, parent_terms=parent_terms, child_terms=child_terms, seed=seed
+        tasks=chosen,
+        size=size,
+        terms=terms,
+        parent_terms=parent_terms,
+        child_terms=child_terms,
+        levels=levels,
+        seed=seed,
     )
-    _spare_verdicts(path)
+    if not force:
+        _spare_verdicts(path)
+    fields = {"text_field": text_field, "id_field": id_field, "encoding": encoding}
+    documents = None if corpus is None else read_corpus(corpus, **fields)
     earlier = settled(_read([reuse] if isinstance(reuse, str | os.PathLike) else reuse))
-    samples = {name: sample(taxonomy, sampling) for name, taxonomy in taxonomies.items()}
+    samples = {
+        name: sample(taxonomy, sampling, _coverage(taxonomy, sampling, documents))
+        for name, taxonomy in taxonomies.items()
+    }
     silent = [name for name, questions in samples.items() if not questions]
     if len(silent) == len(samples):
         raise InputError(
@@ -58,6 +80,16 @@ def judge_sample(
     return len(asked) - reused
 
 
+def _coverage(taxonomy: Taxonomy, sampling: Sampling, corpus: Corpus | None) -> Iterable[Question]:
+    if COVERAGE not in sampling.tasks:
+        return ()
+    if not taxonomy.topics:
+        return term_questions(taxonomy, sampling)
+    if corpus is None:
+        raise SettingsError("Name coverage shows random documents, which no tree stores; give --corpus")
+    return topic_questions(taxonomy, sampling, corpus)
+
+
 def _spare_verdicts(path: FilePath) -> None:
     """Only a sheet that nobody has begun may be written over."""
     if not Path(path).is_file() or not Path(path).stat().st_size:
@@ -68,7 +100,8 @@ def _spare_verdicts(path: FilePath) -> None:
         begun = True
     if begun:
         raise InputError(
-            f"{path} exists and is not a blank sheet; write to another file, with --reuse {path}"
+            f"{path} exists and is not a blank sheet; write to another file and --reuse this one, "
+            "or give --force to lose what it holds"
         )
 
 

@@ -12,9 +12,10 @@ from taxograph.errors import InputError
 from taxograph.evaluate.judge.figures import cohens_kappa, wilson
 from taxograph.evaluate.judge.questions import Sampling, sample
 from taxograph.induce.topics.tree import Node, to_taxonomy
-from taxograph.model import Edge, Taxonomy, Term
+from taxograph.model import Document, Edge, Taxonomy, Term
 from taxograph.read.tables.table import read_table
 from taxograph.write.sheet import write_sheet
+from tests.made_up import from_pairs
 
 
 def tree(prefix):
@@ -150,7 +151,7 @@ def test_earlier_verdicts_are_reused_but_are_no_second_opinion(sheet, tmp_path):
 
 def test_a_sheet_with_verdicts_is_never_written_over(sheet):
     before = fill(sheet, sheet, lambda row: "yes").read_bytes()
-    with pytest.raises(InputError, match="--reuse"):
+    with pytest.raises(InputError, match="force=True"):
         tg.judge_sample({"a": tree("x")}, sheet)
     assert sheet.read_bytes() == before
 
@@ -224,3 +225,54 @@ def test_each_split_has_its_davies_bouldin_index(cli, tmp_path):
         "root": pytest.approx(0.03**0.5),
         "east": 0,
     }
+
+
+def test_force_writes_over_verdicts(sheet):
+    tg.judge_sample({"a": tree("x")}, fill(sheet, sheet, lambda row: "yes"), force=True)
+    assert not any(row["verdict"] for row in read(sheet))
+
+
+def tree_with_documents():
+    """Ten documents in each of the six leaves. A text begins with its leaf's path."""
+    made = tree("x")
+    leaves = [topic for topic in made.topics if topic.depth == 2]
+    texts = [f"{leaf.name[1:3]} number {n}, by a{n}@example.org" for leaf in leaves for n in range(10)]
+    documents = tuple(Document(str(n + 1), leaves[n // 10].key, 1.0) for n in range(60))
+    return replace(made, documents=documents), texts
+
+
+def test_coverage_is_the_mean_share_of_a_names_own_members(tmp_path):
+    made, texts = tree_with_documents()
+    tg.judge_sample({"a": made}, sheet := tmp_path / "s.csv", tasks="coverage", corpus=texts)
+    for row in read(sheet):
+        members = [member[3:] for member in row["child"].split(" | ")]
+        assert len(members) == 6
+        assert all(member.startswith(row["parent"][1:-2]) for member in members)
+        assert "example.org" not in row["child"] + row["question"]
+    answers = {"x1r0": "6", "x2r0": "3 of 6", "x11r0": "3 (the rest are not)", "x12r0": "?"}
+    filled = fill(sheet, tmp_path / "f.csv", lambda row: answers.get(row["parent"], "none"))
+    assert figures(filled) == {("a", "coverage"): (2.0, 7)}
+
+
+@pytest.mark.parametrize("cell", ["7", "yes", "1, 3, 4", "2.5", "3/5"])
+def test_a_coverage_verdict_is_one_count(tmp_path, cell):
+    made, texts = tree_with_documents()
+    tg.judge_sample({"a": made}, sheet := tmp_path / "s.csv", tasks="coverage", corpus=texts)
+    with pytest.raises(InputError, match="a number from 0 to 6"):
+        tg.judge_score(fill(sheet, sheet, lambda row: cell))
+
+
+def test_coverage_needs_the_trees_own_corpus(tmp_path):
+    made, texts = tree_with_documents()
+    with pytest.raises(tg.TaxographError, match="give corpus"):
+        tg.judge_sample({"a": made}, tmp_path / "s.csv", tasks="coverage")
+    with pytest.raises(InputError, match="The corpus lacks"):
+        tg.judge_sample({"a": made}, tmp_path / "s.csv", tasks="coverage", corpus=texts[:20])
+
+
+def test_a_headings_members_are_the_leaves_under_it(tmp_path):
+    kinds = from_pairs([("pear", "fruit"), ("lime", "citrus"), ("citrus", "fruit"), ("oak", "trees")])
+    tg.judge_sample({"a": kinds}, sheet := tmp_path / "s.csv", tasks="coverage", levels=1)
+    shown = {row["parent"]: sorted(m[3:] for m in row["child"].split(" | ")) for row in read(sheet)}
+    assert shown == {"fruit": ["lime", "pear"], "trees": ["oak"]}
+    assert figures(fill(sheet, sheet, lambda row: "1")) == {("a", "coverage"): (1.5, 2)}

@@ -10,7 +10,8 @@ import taxograph as tg
 from taxograph.cli import options
 from taxograph.cli.tables import print_table
 
-TASKS = ("intrusion", "hypernym", "subtopic", "topic")
+DEFAULT_TASKS = ("intrusion", "hypernym", "subtopic", "topic")
+TASKS = (*DEFAULT_TASKS, "coverage")
 
 
 def _count(name: str, default: int, text: str) -> options.Decorator:
@@ -27,7 +28,13 @@ def command() -> None:
 @command.command()
 @click.argument("names", nargs=-1, required=True)
 @click.option("-o", "--output", required=True, metavar="SHEET", help="A .csv, .tsv or .xlsx file.")
-@click.option("--task", "tasks", type=click.Choice(TASKS), multiple=True, help="Repeatable.  [default: all]")
+@click.option(
+    "--task",
+    "tasks",
+    type=click.Choice(TASKS),
+    multiple=True,
+    help="Repeatable.  [default: all but coverage]",
+)
 @_count("--size", 100, "Questions for each task and taxonomy.")
 @_count("--terms", 10, "Terms on each side of a topic question.")
 @_count("--parent-terms", 1, "Best terms of a parent that hypernym and subtopic questions draw on.")
@@ -35,6 +42,10 @@ def command() -> None:
 @click.option(
     "--reuse", multiple=True, metavar="SHEET", help="Copy its verdicts on the same questions. Repeatable."
 )
+@_count("--levels", 2, "Levels, from the top, whose names the coverage task asks about.")
+@click.option("--corpus", metavar="FILE", help="The topic trees' documents, for the coverage task.")
+@options.fields
+@click.option("--force", is_flag=True, help="Write over a sheet that holds verdicts.")
 @options.seed
 @options.store
 def sample(
@@ -42,8 +53,10 @@ def sample(
 ) -> None:
     """Write a sheet of questions that does not show which taxonomy each came from."""
     with tg.open_store(store) as opened:
-        taxonomies = {name: opened.load(name, artifacts=False, documents=False) for name in names}
-    left = tg.judge_sample(taxonomies, output, tasks=tasks or TASKS, **more)
+        taxonomies = {
+            name: opened.load(name, artifacts=False, documents="coverage" in tasks) for name in names
+        }
+    left = tg.judge_sample(taxonomies, output, tasks=tasks or DEFAULT_TASKS, **more)
     click.echo(
         f"{left:,} questions to answer in the column 'verdict'; then: taxograph judge score {output}",
         err=True,

@@ -16,7 +16,7 @@ Z = 1.959964  # For 95%.
 class Precision(NamedTuple):
     taxonomy: str
     task: str
-    precision: float | None  # For intrusion, the share of intruders found. None if nothing was judged.
+    precision: float | None  # Or the share of intruders found, or of members covered. None without verdicts.
     low: float | None
     high: float | None
     yes: float  # A question on which judges differ counts in part.
@@ -78,7 +78,7 @@ def judgement(verdicts: Sequence[Verdict]) -> Judgement:
     precisions = []
     for taxonomy, task in sorted(asked, key=lambda pair: (list(WORDING).index(pair[1]), pair[0])):
         digests = asked[taxonomy, task]
-        shares = [fmean(v.correct for v in answered[digest]) for digest in digests & answered.keys()]
+        shares = [fmean(v.credit for v in answered[digest]) for digest in digests & answered.keys()]
         share = fmean(shares) if shares else None
         low, high = (None, None) if share is None else wilson(share, len(shares))
         precisions.append(

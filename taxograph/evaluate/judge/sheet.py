@@ -23,6 +23,7 @@ class Key(NamedTuple):
     taxonomies: Sequence[str]
     intruder: int
     reused: int | None  # The verdict that was filled in from an earlier sheet.
+    members: int = 0
 
 
 def sheet_rows(
@@ -38,12 +39,20 @@ def sheet_rows(
     shuffled = random.Random(seed).sample([by_digest[digest] for digest in sorted(asking)], len(asking))
     questions = sorted(shuffled, key=lambda question: list(WORDING).index(question.task))
     keys = [
-        Key(number, q.digest, q.task, asking[q.digest], q.intruder, earlier.get(q.digest))
+        Key(number, q.digest, q.task, asking[q.digest], q.intruder, earlier.get(q.digest), q.members)
         for number, q in enumerate(questions, 1)
     ]
     width = max(len(_plain(key)) for key in keys)  # A key's length must not tell the taxonomy.
     rows = (
-        (key.number, q.task, WORDING[q.task], q.parent, q.child, _filled(key), _scramble(key, width))
+        (
+            key.number,
+            q.task,
+            WORDING[q.task] + q.context,
+            q.parent,
+            q.child,
+            _filled(key),
+            _scramble(key, width),
+        )
         for q, key in zip(questions, keys, strict=True)
     )
     return [COLUMNS, *rows]
@@ -52,7 +61,7 @@ def sheet_rows(
 def _filled(key: Key) -> object:
     if key.reused is None:
         return ""
-    return key.reused if key.intruder else ("no", "yes")[key.reused]
+    return key.reused if key.intruder or key.members else ("no", "yes")[key.reused]
 
 
 def _plain(key: Key) -> bytes:

@@ -25,11 +25,14 @@ _NAMED = 8  # Rows in one message.
 class Verdict(NamedTuple):
     judge: str
     key: Key
-    answer: int | None  # 1 or 0, or the place of the term that was chosen; None if the judge gave none.
+    answer: int | None  # 1 or 0, the chosen term's place, or a count of members; None if there is none.
 
     @property
-    def correct(self) -> bool:
-        return self.answer == (self.key.intruder or 1)
+    def credit(self) -> float:
+        """From 0 to 1."""
+        if self.key.members:
+            return (self.answer or 0) / self.key.members
+        return float(self.answer == (self.key.intruder or 1))
 
     @property
     def fresh(self) -> bool:
@@ -47,12 +50,17 @@ def read_verdicts(sheet: str, records: Iterable[tuple[int, Mapping[str, str]]]) 
             try:
                 verdicts.append(Verdict(judge, key, _answer(cells[column], key, cells.get("child", ""))))
             except ValueError:
-                wanted = f"a number from 1 to {GENUINE + 1}" if key.intruder else "yes or no"
-                unreadable.append(f"row {number} has {cells[column][:30]!r} where {wanted} belongs")
+                unreadable.append(f"row {number} has {cells[column][:30]!r} where {_wanted(key)} belongs")
     if unreadable:
         more = f", and so on in {len(unreadable) - _NAMED:,} more" if len(unreadable) > _NAMED else ""
         raise InputError(f"{sheet}: {', '.join(unreadable[:_NAMED])}{more}; correct or empty the cell")
     return verdicts
+
+
+def _wanted(key: Key) -> str:
+    if key.members:
+        return f"a number from 0 to {key.members}"
+    return f"a number from 1 to {GENUINE + 1}" if key.intruder else "yes or no"
 
 
 def _answer_cells(sheet: str, number: int, cells: Mapping[str, str]) -> Iterator[tuple[str, Key]]:
@@ -74,8 +82,22 @@ def _answer_cells(sheet: str, number: int, cells: Mapping[str, str]) -> Iterator
     yield from ((column, key) for column in columns)
 
 
+def _count(text: str, members: int) -> int | None:
+    if _SKIPPED.fullmatch(text):
+        return None
+    if text in ("none", "all"):
+        return members if text == "all" else 0
+    # "1, 3, 4" lists members, and must not be read as one of them.
+    number = re.fullmatch(rf"(\d)(?:[.,]0+| ?(?:/|of) ?{members})?(?:\s*[,;(-]\s*[^\W\d].*)?", text)
+    if not number or int(number[1]) > members:
+        raise ValueError(text)
+    return int(number[1])
+
+
 def _answer(cell: str, key: Key, listed: str) -> int | None:
     text = fold(cell).strip("'\"“” \xa0")
+    if key.members:
+        return _count(text, key.members)
     if number := _NUMBER.fullmatch(text):
         if int(number[1]) > (GENUINE + 1 if key.intruder else 1):
             raise ValueError(cell)
