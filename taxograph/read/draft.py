@@ -3,6 +3,8 @@
 from collections import Counter
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import starmap
+from operator import gt, lt
 from typing import Any
 
 from taxograph.errors import InputError, some, warn
@@ -27,7 +29,7 @@ class Draft:
     left_out: Counter[str] = field(default_factory=Counter)  # By what is counted.
     tops: set[int] = field(default_factory=set)  # Those that the file declares to be top concepts.
     notations: dict[int, dict[str, None]] = field(default_factory=dict)
-    columns: dict[int, list[Cell]] = field(default_factory=dict)
+    columns: dict[int, tuple[Cell, ...]] = field(default_factory=dict)
     # Messages wait for `finish`, since a reading may be tried and dropped.
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -39,7 +41,9 @@ class Draft:
         """The id of the concept with this key, which is made if it is new."""
         if (found := self.ids.get(key)) is None:
             found = self.ids[key] = len(self.terms)
-            self.terms.append(labelled_term(found, name, uri, labels or [], self.language))
+            self.terms.append(
+                labelled_term(found, name, uri, labels, self.language) if labels else Term(found, name, uri)
+            )
         elif uri or labels:
             self.describe(found, uri, labels or [])
         return found
@@ -54,6 +58,9 @@ class Draft:
     def add_notation(self, id: int, code: str) -> None:
         if code := tidy(code[:MAX_NAME]):
             self.notations.setdefault(id, {})[code] = None
+
+    def add_cells(self, id: int, cells: tuple[Cell, ...]) -> None:
+        self.columns[id] = tuple(dict.fromkeys(self.columns[id] + cells)) if id in self.columns else cells
 
     def add_rows(
         self, rows: Sequence[Row], names: Sequence[str], ids: Sequence[str] | None = None
@@ -97,14 +104,17 @@ class Draft:
 
         `Food` and `food` under one parent are one concept, unless both are leaves, as `Pa` and `PA` may be.
         """
-        twin = self._siblings.setdefault((parent, name.casefold()), len(self.terms))
-        if twin < len(self.terms) and (parent, name) not in self.ids and (is_inner or twin in self._inner):
-            self.respelled[name] = self.terms[twin].name
-            self.ids[parent, name] = twin
-        child = self.add((parent, name), name)
-        if parent is not None:
-            self._inner.add(parent)
-            self.link(child, parent)
+        if (child := self.ids.get(key := (parent, name))) is None:
+            new = len(self.terms)
+            child = self._siblings.setdefault((parent, name.casefold()), new)
+            if child != new and (is_inner or child in self._inner):
+                self.respelled[name] = self.terms[child].name
+            else:
+                self.terms.append(Term(child := new, name))
+            self.ids[key] = child
+            if parent is not None:
+                self._inner.add(parent)
+                self.links[child, parent] = None
         return child
 
     def link(self, child: int, parent: int) -> None:
@@ -112,6 +122,8 @@ class Draft:
 
     def tidy(self, text: str, line: int) -> str:
         """A name, which must not be empty."""
+        if text.isascii() and text.isprintable() and 0 < len(name := text.strip()) <= MAX_NAME:
+            return name
         try:
             name = tidy(text if self.literal else plain_spaces(text))
         except InputError as error:
@@ -128,10 +140,11 @@ class Draft:
             raise InputError(f"{self.name} holds no concepts; check that it is a taxonomy")
         for id, labels in self.later_labels.items():
             term = self.terms[id]
-            labels = all_labels(term, self.language) + labels
+            if term.alt_names or term.definition or term.labels:
+                labels = all_labels(term, self.language) + labels
             self.terms[id] = labelled_term(id, term.name, term.uri, labels, self.language)
         for id in self.notations.keys() | self.columns.keys():
-            cells = tuple(dict.fromkeys(self.columns.get(id, ())))
+            cells = self.columns.get(id, ())
             self.terms[id] = self.terms[id]._replace(
                 notations=tuple(self.notations.get(id, ())), columns=cells
             )
@@ -158,6 +171,8 @@ class Draft:
 def _without_cycles(links: list[tuple[int, int]], tops: set[int]) -> tuple[list[Edge], list[Edge]]:
     """The edges to keep, and those to set aside: in a cycle, the one that points away from the top."""
     edges = [Edge(child, parent) for child, parent in links]
+    if all(starmap(gt, links)) or all(starmap(lt, links)):  # Most files list parents first, or last.
+        return edges, []
     kept, closing = split_cycles(edges)
     if not closing:
         return kept, closing

@@ -17,7 +17,7 @@ from taxograph.read.native import read_native
 from taxograph.read.obo import read_obo
 from taxograph.read.obograph import is_obograph, read_obograph
 from taxograph.read.options import RDF_FORMATS, TABLE_FORMATS, ReadOptions
-from taxograph.read.tables.lines import Lines, content_lines, have_leading_ids, table_of_lines
+from taxograph.read.tables.lines import Lines, content_lines, split_leading_ids, table_of_lines
 from taxograph.read.tables.markdown import is_mostly_table, read_markdown_table
 from taxograph.read.tables.table import TABLE_SUFFIXES
 
@@ -82,7 +82,7 @@ def _fill(draft: Draft, file: Source, format: str, options: ReadOptions) -> None
     elif format == "outline":
         read_outline(draft, file.text(), markdown=_BY_SUFFIX.get(file.suffix) == "markdown")
     elif format == "markdown":
-        tabular.read_rows(draft, read_markdown_table(file.text(), file.name), options)
+        tabular.read_rows(draft, read_markdown_table(file.text(), file.name), replace(options, header=True))
     elif format == "lines":
         tabular.read_rows(draft, table_of_lines(content_lines(file.text()), file.name), options)
     elif format == "taxo":
@@ -126,6 +126,10 @@ def _format(file: Source, options: ReadOptions) -> str:
 
 def _content_format(file: Source) -> str | None:
     if file.head.startswith(b"<?xml"):  # It names its own encoding, so none is guessed.
+        if file.suffix == ".xml" and b"xmlns" not in file.head:
+            raise InputError(
+                f"{file.name} is XML, but not RDF; give the classification as a table or as JSON"
+            )
         return "rdfxml"
     for pattern, format in _BY_CONTENT:
         if re.search(pattern, file.start[:65536]):
@@ -149,7 +153,7 @@ def _text_format(lines: Lines) -> str:
     if most(r"\S *\t") and not is_indented:
         return "table"
     if most(r"^\s*\d+(\.\d+)+\.?\s", 0.3):
-        return "lines" if not is_indented and have_leading_ids(lines) else "outline"
+        return "lines" if not is_indented and split_leading_ids(lines) else "outline"
     if most(r"\S *\t") or most(",", 0.8) or most(";", 0.8) or most(r"\|", 0.95):
         return "table"
     return "outline" if most(r"^\s", 0) else "lines"

@@ -4,6 +4,7 @@ import json
 import pickle
 import sys
 
+import pandas as pd
 import pytest
 
 from taxograph.errors import InputError, SettingsError, TaxographWarning
@@ -162,3 +163,18 @@ def test_what_unzips_past_the_limits_is_refused(file, monkeypatch):
         list(read_corpus(file("a.txt.gz", gzip.compress(b"a\n" + b"b" * 5000))))
     with pytest.raises(InputError, match="holds over 1 MB"):
         read_corpus(file("a.json.gz", gzip.compress(b'["' + b"b" * 2**22 + b'"]')))
+
+
+@pytest.mark.parametrize("blank", [pd.NA, None, float("nan")])
+@pytest.mark.parametrize("dtype", ["string", object])
+def test_a_missing_value_in_a_series_or_data_frame_is_an_empty_document(blank, dtype):
+    texts = pd.Series(["dogs", blank, "cats"], dtype=dtype, index=[7, 8, 9])
+    frame = pd.DataFrame({"body": texts, "id": pd.Series(["a", "b", blank], dtype=dtype, index=texts.index)})
+    for corpus in (read_corpus(texts), read_corpus(iter(texts)), read_corpus(frame, text_field="body")):
+        assert [record.text for record in corpus] == ["dogs", "", "cats"]
+    assert [record.id for record in read_corpus(frame, text_field="body")] == ["a", "b", "3"]
+
+
+def test_an_overlong_document_id_is_refused_on_reading():
+    with pytest.raises(InputError, match=r"document 1: The document id .* 9,000 characters"):
+        list(read_corpus([{"id": "x" * 9000, "text": "dogs"}]))

@@ -1,8 +1,9 @@
+import pandas as pd
 import pytest
 from openpyxl import Workbook
 
 from taxograph.errors import InputError
-from taxograph.read.terms import read_terms
+from taxograph.read.terms import ListedTerm, read_term_table, read_terms
 from taxograph.write.sheet import workbook
 
 TERMS = ["acoustics, dynamics", "NULL", "C++", "007", "café"]
@@ -54,3 +55,22 @@ def test_bad_terms_are_named_by_their_place(file):
         read_terms(file("a.txt", "a\n" + "b" * 2000))
     with pytest.raises(InputError, match="item 2: expected a term and found None"):
         read_terms(["a", None])
+
+
+def test_a_table_may_give_definitions_and_parents(file):
+    expected = [ListedTerm("food", "What we eat."), ListedTerm("brie", None, "food")]
+    for text in (
+        "term,Definition,Broader\nfood,What we eat.,NULL\nbrie,,food\n",
+        "id,name,description,parent_id\n7,food,What we eat.,\n8,brie,,7.0\n",
+        "Heading,Keyword,Definition\n,food,What we eat.\nfood,brie,\n",
+    ):
+        assert read_term_table(file("a.csv", text)) == expected
+
+
+def test_a_series_or_a_data_frame_is_a_term_list():
+    names = pd.Series(["brie", pd.NA, "007"], dtype="string")
+    assert read_terms(names) == read_terms(pd.DataFrame({"wares": names})) == ["brie", "007"]
+    frame = pd.DataFrame({"n": [1, 2, 3], "wares": names, "parent": ["cheese", None, None]})
+    assert read_term_table(frame, column="wares") == [ListedTerm("brie", None, "cheese"), ListedTerm("007")]
+    with pytest.raises(InputError, match=r"'n', 'wares', 'parent'.*column="):
+        read_terms(frame)

@@ -76,6 +76,8 @@ def _proposals(grid: Grid, options: ReadOptions, asked: str | None, *, prune: bo
         found = [r for r in found if r.parent and about(r.parent).role] or [
             Reading(layout="parents", name=first, parent=second)
         ]
+    if options.format == "levels" and not options.levels() and not (grid.header and found):
+        found = [levels.every_column(grid)]
     return sorted(found, key=lambda reading: -reading.support)
 
 
@@ -116,6 +118,7 @@ def _refusal(grids: Iterable[Grid], options: ReadOptions, asked: str | None) -> 
         choices.append(f"for {child[:40]!r} under {parent[:40]!r}, give {flags}")
     start = some((cell[:30] for cell in (grid.header or grid.rows[0]).cells if cell), 8)
     if choices:
+        choices.append("for any other reading, name its columns yourself")
         return InputError(
             f"{grid.name} (it starts {start}) does not show how to read it: {'; '.join(choices)}"
         )

@@ -9,6 +9,7 @@ import re
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Callable, Collection, Iterable, Sequence
+from itertools import accumulate
 
 DENSE = 0.6  # The share of the numbers in a span that must occur for them to be running numbers.
 MAX_CODE = 200  # Characters.
@@ -25,7 +26,7 @@ def code_parents(codes: Sequence[str]) -> Parents:
     ranges = _ranges(codes)
     sections = _sections(codes)
     plain = [code for code in codes if code not in ranges and code not in sections]
-    parents = _padded(plain) if is_padded(plain) else _by_prefix(plain)
+    parents = _padded(plain) if is_padded(plain) and not ranges else _by_prefix(plain)
     _attach_to_ranges(parents, ranges)
     section = None
     for code in codes:
@@ -42,8 +43,8 @@ def are_running_numbers(codes: Collection[str]) -> bool:
     if not all(parts) or len(stems := {part[1] for part in parts if part}) != 1:
         return False
     (stem,) = stems
-    tails = [code.removeprefix(stem) for code in codes]
-    if not all(tail.isdecimal() and len(tail) < 10 for tail in tails):
+    tails = [code.removeprefix(stem) for code in codes] if stem else codes
+    if not all(map(str.isdecimal, tails)) or max(map(len, tails)) > 9:
         return False
     numbers = set(map(int, tails))
     return len(numbers) == len(tails) and len(numbers) > DENSE * (max(numbers) - min(numbers) + 1)
@@ -85,7 +86,12 @@ def _by_prefix(codes: Sequence[str]) -> Parents:
     if not any(whole.values()):
         return anywhere
     follows_order = in_outline_order(codes, whole) and not in_outline_order(codes, anywhere)
-    return whole if follows_order or _mostly_count(inside, stems.values()) else anywhere
+    # In NACE, 01.1 has 01.11 below it, but not 01.1.1 as well.
+    both = {anywhere[code] for code in codes if anywhere[code] != whole[code]}
+    agreed = ((code, parent) for code, parent in whole.items() if parent and parent == anywhere[code])
+    separated = {parent for code, parent in agreed if not code[len(stems[parent])].isalnum()}
+    is_mixed = len(both & separated) > len(both) / 2
+    return whole if follows_order or is_mixed or _mostly_count(inside, stems.values()) else anywhere
 
 
 def _mostly_count(codes: list[str], among: Iterable[str]) -> bool:
@@ -114,7 +120,14 @@ def _padded(codes: Sequence[str]) -> Parents:
         return _longest_prefixes(stems, lambda stem, at: True)
     width = max(map(len, bare))
     code_of = dict(zip(bare, codes, strict=True))
-    cuts = _level_widths(code_of, width)
+    groups = re.findall(r"[^ .-]+", codes[0])
+    # Separators show where levels end. With just one, as in 11-1011, the last group holds several.
+    ends = [end for end in accumulate(map(len, groups)) if end < width]
+    cuts = (
+        ends
+        if len(ends) > 1
+        else [cut for cut in _level_widths(code_of, width) if cut >= min(ends, default=0)]
+    )
     parents: Parents = {}
     for code, text in zip(codes, bare, strict=True):
         above = (text[:cut].ljust(width, "0") for cut in reversed(cuts))
@@ -125,14 +138,23 @@ def _padded(codes: Sequence[str]) -> Parents:
 def _level_widths(codes: Collection[str], width: int) -> list[int]:
     """Where a level may end. UNSPSC spends two digits on each level, and CPV one."""
 
+    def prefixes(cut: int) -> set[str]:
+        return {code[:cut] for code in codes if code[cut - 1 : cut] != "0" and code[cut:].strip("0")}
+
     def is_level(cut: int) -> bool:
-        prefixes = {code[:cut] for code in codes if code[cut - 1 : cut] != "0" and code[cut:].strip("0")}
-        return sum(prefix.ljust(width, "0") in codes for prefix in prefixes) >= len(prefixes) / 2
+        found = prefixes(cut)
+        return sum(prefix.ljust(width, "0") in codes for prefix in found) >= len(found) / 2
+
+    def splits_a_count(cut: int) -> bool:
+        """020 is not above 021 if it merely follows 018 and 019."""
+        longer = {code[: cut + 1] for code in codes}
+        before = [p[:-1] + chr(ord(p[-1]) - 1) for p in prefixes(cut)]
+        return width > 4 and sum({p + "8", p + "9"} <= longer for p in before) > len(before) / 2
 
     cuts = range(1 if width < 6 else 2, width)
     fits = {cut: is_level(cut) for cut in cuts}
     in_pairs = width % 2 == 0 and all(fits[cut] for cut in cuts if cut % 2 == 0) and not all(fits.values())
-    return [cut for cut in cuts if cut % 2 == 0 or not in_pairs]
+    return [cut for cut in cuts if (cut % 2 == 0 if in_pairs else not splits_a_count(cut))]
 
 
 def _ranges(codes: Sequence[str]) -> dict[str, tuple[str, str]]:

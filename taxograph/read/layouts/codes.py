@@ -3,6 +3,7 @@
 import re
 from collections import Counter
 from collections.abc import Iterator
+from weakref import WeakKeyDictionary
 
 from taxograph.errors import some
 from taxograph.read.draft import Draft
@@ -13,8 +14,11 @@ from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcep
 from taxograph.read.tables.grid import Column, Grid, determines
 
 MAX_SUPPORT = 0.86
+UNHEADED = 0.83  # The heading does not plainly say `code`.
 MIN_LINKED = 0.3  # The share of codes with a parent below which they look like a flat list.
 
+_PARENTS: WeakKeyDictionary[Column, Parents] = WeakKeyDictionary()  # Kept from proposing for reading.
+_BETWEEN = re.compile("[|;,]")
 _TREE_NUMBER = re.compile(r"[A-Z]\d\d(\.\d{3})*")  # As in MeSH, where one concept has several.
 
 
@@ -40,13 +44,17 @@ def _may_hold_codes(column: Column) -> bool:
 
 
 def _split(cell: str) -> list[str]:
-    if cell.isalnum():
+    """A cell may hold several codes."""
+    if not _BETWEEN.search(cell):
         return [cell[: code_schemes.MAX_CODE]]
-    return [part[: code_schemes.MAX_CODE] for part in re.split(r"\s*[|;,]\s*", cell) if part]
+    return [part[: code_schemes.MAX_CODE] for part in map(str.strip, _BETWEEN.split(cell)) if part]
 
 
 def _parents(column: Column) -> Parents:
-    return code_schemes.code_parents(list(dict.fromkeys(c for cell in column.filled for c in _split(cell))))
+    if column not in _PARENTS:
+        codes = dict.fromkeys(code for cell in column.filled for code in _split(cell))
+        _PARENTS[column] = code_schemes.code_parents(list(codes))
+    return _PARENTS[column]
 
 
 def _support(column: Column) -> float:
@@ -55,15 +63,17 @@ def _support(column: Column) -> float:
     linked = 1 - len(tops) / max(len(parents), 1)
     if not parents or not linked:
         return 0.0
-    # In a real classification the codes without a parent are the short ones.
+    # In a real classification, a code with neither parent nor child is a short one.
+    tops = list(set(tops) - set(parents.values()))
     lengths = Counter(len(code) for code, parent in parents.items() if parent is not None)
     strays = sum(len(code) in lengths and lengths[len(code)] > 1 for code in tops)
     if is_padded := code_schemes.is_padded(parents):
         strays = sum(not re.search(r"(?i)(00|xx)(-\d)?$", code) for code in tops)
-    elif any(not code.isalnum() for code in parents):
-        shortest = min(len(re.findall(r"\w+", code)) for code in parents)
+    elif not all(map(str.isalnum, parents)):
+        shortest = len(re.findall(r"\w+", min(parents, key=len)))
         strays = sum(len(re.findall(r"\w+", code)) > shortest for code in tops)
-    support = MAX_SUPPORT * min(1.0, linked / MIN_LINKED) * (1 - strays / len(parents)) ** 2
+    most = MAX_SUPPORT if about(column)[:2] == ("code", True) else UNHEADED
+    support = most * min(1.0, linked / MIN_LINKED) * (1 - strays / len(parents)) ** 2
     is_weak = is_padded and max(map(len, parents)) < 4  # A10 and A11 may be siblings.
     if column.is_numeric and about(column).role != "code" and len(parents) < 200:
         # A few ids or amounts start with one another by chance, but do not stand in that order.
@@ -102,9 +112,9 @@ def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
                     f"the code {code!r} is also that of {draft.terms[first].name!r}; give each its own",
                 )
             draft.add_notation(concept, code)
-    parents = code_schemes.code_parents(list(concept_of))
+    parents = _parents(codes)
     for code, parent in parents.items():
-        if parent is not None and concept_of[code] != concept_of[parent]:
+        if parent in concept_of and code in concept_of and concept_of[code] != concept_of[parent]:
             draft.link(concept_of[code], concept_of[parent])
     if any(c[0].isdigit() for c in parents) and (
         lone := sorted({c for c, p in parents.items() if p is None and c.isalpha()} - set(parents.values()))

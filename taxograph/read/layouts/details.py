@@ -1,7 +1,9 @@
 """What a table says of its concepts besides their place: IRIs, codes, labels and other columns."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass
+from itertools import repeat
 from typing import Any
 
 from taxograph.model import Label
@@ -10,7 +12,7 @@ from taxograph.model.labels import prose
 from taxograph.model.rows import Cell
 from taxograph.read.draft import Draft
 from taxograph.read.layouts.code_schemes import are_running_numbers
-from taxograph.read.layouts.levels import level_codes
+from taxograph.read.layouts.levels import level_codes, level_translations
 from taxograph.read.layouts.names import is_translation
 from taxograph.read.layouts.parents import parent_names
 from taxograph.read.layouts.reading import Reading, RowConcepts, about
@@ -46,12 +48,20 @@ def describe(draft: Draft, grid: Grid, reading: Reading, concepts: RowConcepts) 
             if cell := column.cells[at]:
                 texts = _texts(draft, kind, cell, grid.rows[at].number)
                 draft.describe(concept, None, [Label(kind, language, text) for text in texts])
-    for column in details.others:
-        cells = {text: Cell(grid.headings[column.at], prose(text)) for text in column.values}
-        for at, concept in described:
-            if text := column.cells[at]:
-                draft.columns.setdefault(concept, []).append(cells[text])
+    for concept, cells in zip(
+        concepts, zip(*(_cells(grid, c) for c in details.others), strict=True), strict=False
+    ):
+        if concept is not None:
+            draft.add_cells(concept, tuple(filter(None, cells)))
     draft.params["reading"] = _record(grid, reading, details, draft.language)
+
+
+def _cells(grid: Grid, column: Column) -> Iterator[Cell | None]:
+    heading = grid.headings[column.at]
+    joined = "".join(column.values)
+    texts = column.values if joined.isascii() and joined.isprintable() else map(prose, column.values)
+    cells = map(Cell._make, zip(repeat(heading), texts))
+    return map(dict(zip(column.values, cells, strict=True)).get, column.cells)
 
 
 def _texts(draft: Draft, kind: str, cell: str, line: int) -> list[str]:
@@ -66,12 +76,15 @@ def _find_details(grid: Grid, reading: Reading, language: str) -> Details:
         return Details(None, None, {}, [])
     used = reading.columns() - {reading.id, reading.depth}
     used |= {parent_names(grid, reading), *level_codes(grid, reading)}  # type: ignore[arg-type]
+    if reading.layout == "levels":
+        used |= {column for level in reading.levels for column in level_translations(grid, level)}
     if grid.headings[: len(OWN_HEADER)] == OWN_HEADER:
         used |= set(grid.columns[: len(OWN_HEADER)])
     free = [column for column in grid.columns if column not in used and column.filled]
     iris = [c for c in free if about(c)[:2] == ("uri", True) or (c.kind == "iri" and _identifies(c, reading))]
     uri = min(iris, key=lambda column: column is not reading.id, default=None)
-    code = reading.code or next((c for c in free if c is not uri and _holds_codes(c, reading)), None)
+    codes = [column for column in free if column is not uri and _holds_codes(column, reading)]
+    code = reading.code or min(codes, key=lambda column: about(column).role != "code", default=None)
     labels = _labels([c for c in free if c not in (uri, code, reading.id)], reading, language)
     return Details(uri, code, labels, [c for c in free if c not in (uri, code) and c not in labels])
 
@@ -128,6 +141,8 @@ def _record(grid: Grid, reading: Reading, details: Details, language: str) -> di
     if reading.levels:
         record["levels"] = [level.at for level in reading.levels]
         record["level_codes"] = [column and column.at for column in level_codes(grid, reading)]
+        if any(others := [level_translations(grid, level) for level in reading.levels]):
+            record["level_labels"] = [[[c.at, about(c).language] for c in columns] for columns in others]
     if labels := [[c.at, *label] for c, label in details.labels.items() if c not in main.values()]:
         record["labels"] = labels
     return record

@@ -12,6 +12,9 @@ from taxograph.read.tables.headings import meaning
 
 BLANK = "(blank)"
 MAX_SUPPORT = 1.0
+WITH_MORE_NAMES = 0.8  # Further columns of words may be levels, or the names that go with ids.
+DOUBTFUL = 0.4  # The first row may be a header.
+UNLIKELY = 0.2
 UNLINKED = 0.7  # No parent is a child too, but nothing speaks against the reading.
 
 
@@ -35,19 +38,21 @@ def _links(child: Column, parent: Column) -> float:
 def _support(grid: Grid, child: Column, parent: Column, rest: list[Column]) -> float:
     has_more = any(column.filled and not column.is_numeric for column in rest)
     links = _links(child, parent)
-    if child.fill < 0.9 or (has_more and len(child.values) < len(parent.values)):
-        return 0.3
+    if child.fill < 0.9:
+        return UNLIKELY if len(grid.columns) == 2 else 0.0
+    if has_more and len(child.values) < len(parent.values):
+        return UNLIKELY
     if len(grid.rows) > 1 and sum(map(str.__eq__, child.cells, parent.cells)) == len(grid.rows) and rest:
-        return 0.1
-    if _may_be_header(grid, child, parent):
-        return OFFERED - 0.1
-    if links:
-        return 0.8 if has_more else MAX_SUPPORT
+        return 0.0
     is_one_to_one = len(grid.rows) > 1 and parent.uniqueness > 0.7
-    if child.kind != parent.kind and (is_one_to_one or "iri" in (child.kind, parent.kind)):
-        return 0.2  # Identifiers and their labels.
-    if parent.is_numeric and not child.is_numeric:
-        return 0.2  # Terms and their counts.
+    if not links and child.kind != parent.kind and (is_one_to_one or "iri" in (child.kind, parent.kind)):
+        return UNLIKELY  # Identifiers and their labels.
+    if not links and parent.is_numeric and not child.is_numeric:
+        return UNLIKELY  # Terms and their counts.
+    if _may_be_header(grid, child, parent):
+        return DOUBTFUL
+    if links:
+        return WITH_MORE_NAMES if has_more else MAX_SUPPORT
     is_glossary = len(grid.rows) > 9 and parent.uniqueness > 0.95 and child.uniqueness > 0.95
     return OFFERED if has_more or is_glossary else UNLINKED
 
@@ -72,6 +77,8 @@ def _may_be_header(grid: Grid, child: Column, parent: Column) -> bool:
     capitals = all(cell[0].isupper() for cell in first) and sum(c[:1].islower() for c in rest) > 0.8 * len(
         rest
     )
+    if lone == [0] and parent.values - child.values == {first[1]}:
+        return True  # Every other parent has a row of its own.
     is_reversed = parent.uniqueness == 1 > child.uniqueness
     known = sum(meaning(cell).is_known for cell in first)
     return (lone == [0] and (capitals or is_reversed or known > 0)) or (is_reversed and known > 0)

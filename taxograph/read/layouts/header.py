@@ -11,7 +11,7 @@ MAX_FACTS = 3  # Rows such as `Version, 3` that may stand above a header and be 
 
 
 def find_header(rows: Sequence[Row]) -> Row | None:
-    """The row with headings that we know, or else a row of words above a column of codes."""
+    """The row with headings that we know, or else a row of words above a column of codes or paths."""
     for at, row in enumerate(rows[:HEADER_ROWS]):
         if _has_headings(row) and not _is_data(rows, at):
             # A row that groups the columns may stand above the one that names them.
@@ -71,12 +71,17 @@ def _is_data(rows: Sequence[Row], at: int) -> bool:
     return bool(alike) or not below.isdisjoint(header)
 
 
+def _heads_paths(cell: str, below: list[str]) -> bool:
+    are_paths = sum(" > " in other or other.startswith("/") for other in below) > max(len(below) / 2, 1)
+    return are_paths and not re.search("[>/]", cell) and not any(other.startswith(cell) for other in below)
+
+
 def _above_codes(rows: Sequence[Row]) -> Row | None:
     if not rows:
         return None
     row = first_full_row(rows)
     body = [other for other in rows if other.number > row.number]
-    if not body or _filled(row) < 2 or not (_is_all_words(row) or _known(row) > 1):
+    if not body or (_filled(row) < 2 and not _known(row)) or not (_is_all_words(row) or _known(row) > 1):
         return None
     if not {cell for other in body if other.cells != row.cells for cell in other.cells}.isdisjoint(
         filter(None, row.cells)
@@ -84,7 +89,17 @@ def _above_codes(rows: Sequence[Row]) -> Row | None:
         return None
     for at, cell in enumerate(row.cells[:200]):
         kinds = [kind_of(other.cell(at)) for other in body if other.cell(at)]
-        is_heading = cell and (kind_of(cell) == "words" or meaning(cell).is_known)
+        is_heading = cell and (kind_of(cell) == "words" or meaning(cell).role in ("id", "code"))
         if is_heading and len(kinds) > 1 and kinds.count("words") <= len(kinds) / 10:
             return row
-    return row if _filled(row) > 2 and any(meaning(cell).sure for cell in row.cells[:200]) else None
+        if is_heading and _heads_paths(cell, [other.cell(at) for other in body]):
+            return row
+    is_wide = _filled(row) > 2
+    has_heading = any(meaning(cell).sure for cell in row.cells[:200])
+    return row if is_wide and (has_heading or _heads_references(row, body)) else None
+
+
+def _heads_references(row: Row, body: list[Row]) -> bool:
+    """Whether, in every row but this one, some column refers to the values of another."""
+    columns = [{other.cell(at) for other in body} - {""} for at in range(min(len(row.cells), 30))]
+    return any(len(one) > 1 and one < other for one in columns for other in columns)

@@ -5,6 +5,7 @@ from functools import cmp_to_key
 from itertools import pairwise
 
 from taxograph.errors import some
+from taxograph.model import Label
 from taxograph.read.draft import Draft
 from taxograph.read.layouts.names import is_translation, name_columns
 from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts, about
@@ -95,7 +96,32 @@ def _fits_among(column: Column, ranks: list[Column]) -> bool:
     at = levels.index(column)
     sizes = [len(level.values) for level in levels[max(at - 1, 0) : at + 2]]
     is_between = min(r.at for r in ranks) < column.at < max(r.at for r in ranks)
-    return is_between and 0 < at < len(ranks) and len(set(sizes)) == 3 and _nesting(levels) >= 0.95
+    is_inside = (
+        0 < at < len(ranks) and _lies_within(column, levels[at - 1]) and _lies_within(levels[at + 1], column)
+    )
+    return is_between and is_inside and len(set(sizes)) == 3
+
+
+def _lies_within(lower: Column, upper: Column) -> bool:
+    """Whether `upper` is filled wherever `lower` is, and all but always follows from it."""
+    is_filled = all(above or not cell for cell, above in zip(lower.cells, upper.cells, strict=True))
+    return is_filled and determines(lower, upper) >= 0.95
+
+
+def _may_follow(column: Column, chain: tuple[Column, ...]) -> bool:
+    """Anything lies within a column that never repeats, so there only its neighbour counts."""
+    return chain[-1].uniqueness < 1 or (
+        len(chain) > 1 and column.at == chain[-1].at + 1 and not column.heading
+    )
+
+
+def _longest_chain(columns: Sequence[Column]) -> tuple[Column, ...]:
+    """The most columns of which each lies within the one before."""
+    chains: list[tuple[Column, ...]] = []
+    for column in _top_down(columns):
+        above = [chain for chain in chains if _may_follow(column, chain) and _lies_within(column, chain[-1])]
+        chains.append((*max(above, key=len, default=()), column))
+    return max(chains, key=len, default=())
 
 
 def _with_leaves(evidence: Evidence, levels: tuple[Column, ...]) -> tuple[Column, ...]:
@@ -138,25 +164,31 @@ def _nesting(levels: Sequence[Column]) -> float:
     return min(determines(lower, upper) for upper, lower in pairwise(levels))
 
 
+def every_column(grid: Grid) -> Reading:
+    """Each column is a level, from left to right, but for leading ids."""
+    columns = [column for column in grid.columns if column.filled and not about(column).sure]
+    while len(columns) > 1 and columns[0].kind != "words" and columns[0].fill == 1 == columns[0].uniqueness:
+        columns = columns[1:]
+    return Reading(layout="levels", levels=tuple(columns))
+
+
 def _without_headings(evidence: Evidence) -> Iterator[Reading]:
-    columns = [c for c in evidence.grid.columns if c.filled and not about(c).sure]
-    while columns and columns[0].kind != "words" and columns[0].fill == 1 == columns[0].uniqueness:
-        columns = columns[1:]  # Ids.
+    columns = list(every_column(evidence.grid).levels)
     if evidence.grid.header or any(column.is_numeric and column.fill == 1 for column in columns[1:]):
         columns = [column for column in columns if column.kind == "words"]
     if len(columns) < 2 or (not evidence.grid.header and not columns[0].cells[0]):
         return
     if _is_outline(list(zip(*(column.cells for column in columns), strict=True))):
-        yield Reading(layout="levels", support=MAX_SUPPORT, levels=tuple(columns))
+        support = GROUPED if evidence.grid.header else MAX_SUPPORT
+        yield Reading(layout="levels", support=support, levels=tuple(columns))
     elif len(columns) < 20:
-        levels = _top_down(columns)
-        is_nested = _nesting(levels) >= NESTED and levels[0].uniqueness < 1
-        is_words = all(level.kind == "words" for level in levels)
+        levels = _longest_chain([column for column in columns if column.kind == "words"])
         is_edge_list = len(levels) == 2 and not levels[0].values.isdisjoint(levels[1].values)
-        if is_nested and is_words and not is_edge_list:
-            yield Reading(layout="levels", support=OFFERED, levels=levels)
-        else:
-            yield Reading(layout="levels", support=0.05, levels=tuple(columns))
+        if len(levels) > 1 and not is_edge_list:
+            is_plain = len(levels) > 2 and _is_outline(
+                list(zip(*(level.cells for level in levels), strict=True))
+            )
+            yield Reading(layout="levels", support=GROUPED if is_plain else OFFERED, levels=levels)
 
 
 def _is_outline(rows: list[tuple[str, ...]]) -> bool:
@@ -167,7 +199,7 @@ def _is_outline(rows: list[tuple[str, ...]]) -> bool:
         if any(cells[:last]) and cells[:last] not in seen:
             return False
         seen.add(cells[: last + 1])
-    return True
+    return len(seen) > NESTED * len(rows) and not any(rows[0][1:])
 
 
 def _coded(evidence: Evidence) -> Iterator[Reading]:
@@ -181,8 +213,8 @@ def _coded(evidence: Evidence) -> Iterator[Reading]:
             paths = list(_paths(levels))
             named = set(paths) - {()}
             nodes = {path[:length] for path in named for length in range(1, len(path) + 1)}
-            share = len(named) / len(paths) * len(named) / len(nodes)
-            support = (MAX_SUPPORT - 0.05) * share**2 if any(len(path) > 1 for path in named) else 0
+            is_tree = len(set(map(len, named))) > 1 and len(named) >= 0.9 * len(nodes)
+            support = (MAX_SUPPORT - 0.05) * (len(named) / len(paths)) ** 2 * (1 if is_tree else 0.3)
             for name in name_columns(evidence, *levels):
                 yield Reading(layout="levels", support=support, levels=levels, name=name)
 
@@ -211,14 +243,25 @@ def level_codes(grid: Grid, reading: Reading) -> list[Column | None]:
     return list(map(codes, reading.levels))
 
 
+def level_translations(grid: Grid, level: Column) -> list[Column]:
+    others = (
+        column for column in grid.columns if about(column).language not in (None, about(level).language)
+    )
+    return [column for column in others if is_translation(column, level)]
+
+
 def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
     codes = level_codes(grid, reading)
+    translations = [level_translations(grid, level) for level in reading.levels]
     concepts: RowConcepts = []
     for row, path in zip(grid.rows, _paths(reading.levels), strict=True):
         along = draft.add_path([cell for _, cell in path], row.number)
-        for (level, _), concept in zip(path, along, strict=True) if any(codes) else ():
+        for (level, _), concept in zip(path, along, strict=True) if any(codes + translations) else ():
             if column := codes[level]:
                 draft.add_notation(concept, row.cell(column.at))
+            for other in (other for other in translations[level] if row.cell(other.at)):
+                label = Label("pref", about(other).language or "", draft.tidy(row.cell(other.at), row.number))
+                draft.describe(concept, None, [label])
         concepts.append(along[-1] if along else None)
     draft.left_out["rows without a name"] += concepts.count(None)
     if reading.name:

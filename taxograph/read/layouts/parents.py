@@ -1,7 +1,7 @@
 """Rows that name their parent: by its name, or by the id, code or IRI in another column."""
 
 import re
-from collections.abc import Container, Iterator
+from collections.abc import Container, Iterator, Sequence
 
 from taxograph.errors import some
 from taxograph.model import fold
@@ -25,23 +25,28 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
     headed = headed or [
         c for c in evidence.grid.columns if about(c).sure and about(c).role in ("parent", "parent_id")
     ]
-    found = [reading for parent in headed for reading in _headed(evidence, parent)]
+    found = [
+        reading
+        for parent in headed
+        for key in _keys(evidence, parent)
+        for reading in _headed(evidence, parent, *key)
+    ]
     # `parent` beside `parent_id` says the same again, but cannot tell two concepts with one name apart.
     found = [reading for reading in found if reading.id] or found
     yield from found
     if not found:
         for parent in evidence.free():
             if about(parent).role != "depth" and about(parent).level is None:
-                yield from _unheaded(evidence, parent)
+                for key, share in _keys(evidence, parent):
+                    yield from _unheaded(evidence, parent, key, share)
         ends = evidence.headed("end") or evidence.free()
         if len(ends) == 2 and ends[0].kind == ends[1].kind:
             for name, parent in (ends, ends[::-1]):
                 yield Reading(layout="parents", support=EITHER_WAY, name=name, parent=parent)
 
 
-def _headed(evidence: Evidence, parent: Column) -> Iterator[Reading]:
+def _headed(evidence: Evidence, parent: Column, key: Column | None, share: float) -> Iterator[Reading]:
     is_sure = about(parent).sure or parent is evidence.given.parent
-    key, share = _key(evidence, parent)
     names = name_columns(evidence, parent)
     if key and key not in names and (share > 0.5 or is_sure):
         yield from _by_id(evidence, parent, key, 0.9 + 0.1 * share)
@@ -59,8 +64,7 @@ def _headed(evidence: Evidence, parent: Column) -> Iterator[Reading]:
         yield Reading(layout="parents", support=support, name=name, parent=parent)
 
 
-def _unheaded(evidence: Evidence, parent: Column) -> Iterator[Reading]:
-    key, share = _key(evidence, parent)
+def _unheaded(evidence: Evidence, parent: Column, key: Column | None, share: float) -> Iterator[Reading]:
     if not key or share < 0.5:
         return
     pairs = [pair for pair in zip(key.cells, parent.cells, strict=True) if pair[0] != pair[1] and pair[1]]
@@ -90,15 +94,21 @@ def _by_id(evidence: Evidence, parent: Column, key: Column, support: float) -> I
     if levels and not (names and about(names[0]).sure and about(names[0]).level is None):
         yield Reading(layout="parents", support=support, id=key, parent=parent, levels=levels)
     elif names:
-        yield from (Reading(layout="parents", support=support, name=n, id=key, parent=parent) for n in names)
+        for name in names:
+            # A column that no heading calls the names may be one of several tiers.
+            is_complete = name.fill > 0.95 * key.fill and len(name.values) > 0.7 * len(key.values)
+            fit = support if about(name).role or is_complete else min(support, OFFERED)
+            yield Reading(layout="parents", support=fit, name=name, id=key, parent=parent)
     else:
+        if any(column.kind == "words" and not about(column).role for column in evidence.free()):
+            support = min(support, OFFERED)  # The names are somewhere among these.
         yield Reading(layout="parents", support=support, name=key, parent=parent)
 
 
-def _key(evidence: Evidence, parent: Column) -> tuple[Column | None, float]:
-    """The column in which most of the parents are found, and the share of them that is."""
+def _keys(evidence: Evidence, parent: Column) -> Sequence[tuple[Column | None, float]]:
+    """The column in which most of the parents are found (or those that tie), and the share that is."""
     given = evidence.given
-    wanted = parent.values
+    wanted = set(parent.sample)
     if parent.kind != "words" or about(parent).role == "parent_id":
         wanted = {plain_id(part) for cell in wanted for part in re.split("[|;,]", cell)}
     wanted = {value for value in wanted if value.lower() not in NO_ID} or wanted
@@ -113,12 +123,13 @@ def _key(evidence: Evidence, parent: Column) -> tuple[Column | None, float]:
         is_key = key.uniqueness > 0.5 or about(key).sure or key in given.columns()
         return share * is_key * (key.fill > 0.5), about(key).role == "id", about(key).sure, key.uniqueness
 
-    best = max(keys, key=rank, default=None)
-    if best and (share := rank(best)[0]):
-        return best, share
+    ranks = {key: rank(key) for key in keys}
+    best = max(ranks.values(), default=(0.0,))
+    if best[0]:
+        return [(key, best[0]) for key in keys if ranks[key] == best][:3]
     has_ids = about(parent).role == "parent_id" or given.id
     fallback = [given.id] if given.id else evidence.headed("id", "code", "uri") if has_ids else []
-    return next((key for key in fallback if parent.kind in (key.kind, "empty")), None), 0.0
+    return [(next((key for key in fallback if parent.kind in (key.kind, "empty")), None), 0.0)]
 
 
 def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:

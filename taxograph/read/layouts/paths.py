@@ -32,12 +32,14 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
 
 def _splitter(column: Column, separator: str) -> re.Pattern[str]:
     """Where the separator has spaces around it, one without them is part of a name: `Audio/Video`."""
-    mark = f"{re.escape(separator.strip() or separator)}{'+' if separator == '>' else ''}"
-    is_spaced = separator != separator.strip() or (
-        sum(f" {separator} " in cell for cell in column.sample)
-        > sum(separator in c for c in column.sample) / 2
+    mark = re.escape(separator.strip() or separator)
+    spaced = sum(f" {separator} " in cell for cell in column.sample)
+    is_spaced = (
+        separator != separator.strip() or spaced > sum(separator in cell for cell in column.sample) / 2
     )
-    return re.compile(rf"(?:^|\s){mark}(?:\s|$)" if is_spaced and separator.strip() else mark)
+    if separator == ">" and not is_spaced:
+        return re.compile(">+")
+    return re.compile(rf"{mark}(?<!\S{mark})(?!\S)" if is_spaced and separator.strip() else mark)
 
 
 def _split(cell: str, splitter: re.Pattern[str]) -> tuple[str, ...]:
@@ -68,6 +70,8 @@ def _support(column: Column, separator: str) -> float:
         return MAX_SUPPORT - 0.01 * (not is_plain) - 0.02 * (2 - share - closed)
     if closed > 0.8 and share > 0.25 and column.uniqueness > 0.5:
         return (0.75 if separator == "." else MAX_SUPPORT - 0.02) * filled
+    if share > 0.95 and shared >= 0.5 and all(f" {separator} " in cell for cell in column.sample[:20]):
+        return (MAX_SUPPORT - 0.05) * filled
     if is_plain or (separator in "/\\" and share > 0.8 and shared >= 0.5 and column.uniqueness > 0.5):
         return LEAVES_ONLY * filled
     return OFFERED * share
@@ -81,8 +85,13 @@ def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
     assert reading.path and reading.separator
     splitter = _splitter(reading.path, reading.separator)
     concepts: RowConcepts = []
+    known: dict[tuple[str, ...], int] = {}  # So that each row walks one step, and not its whole path.
     for row, cell in zip(grid.rows, reading.path.cells, strict=True):
-        along = draft.add_path(_split(cell, splitter), row.number)
-        concepts.append(along[-1] if along else None)
+        if not (path := _split(cell, splitter)):
+            concepts.append(None)
+            continue
+        if (parent := known.get(path[:-1])) is None and len(path) > 1:
+            parent = known[path[:-1]] = draft.add_path(path, row.number)[-2]
+        concepts.append(draft.add_below(parent, draft.tidy(path[-1], row.number)))
     draft.left_out["rows without a path"] += concepts.count(None)
     return concepts

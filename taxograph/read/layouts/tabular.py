@@ -37,11 +37,27 @@ def read_rows(draft: Draft, table: Table, options: ReadOptions) -> None:
         return
     grid = Grid(table.name, None, _without_titles(rows), table.delimiter)
     draft.left_out["title and comment lines"] = len(rows) - len(grid.rows)
+    if options.header is None and not options.columns() and (stepped := _unindented(grid)):
+        read_grid(draft, stepped, replace(options, depth_column="Level"))
+        return
     first = first_full_row(rows)
     headed = Grid(table.name, first, [row for row in rows if row.number > first.number], table.delimiter)
     is_words = all(kind_of(cell) == "words" for cell in first.cells if cell)
     may_be_headed = options.header is None and is_words and first.cells[0] not in _later(headed)
     read_grid(draft, grid, options, headed if may_be_headed else None)
+
+
+def _unindented(grid: Grid) -> Grid | None:
+    """Rows of a code and a name that move one column to the right for each level, as a plain table."""
+    if len({len(row.cells) for row in grid.rows}) < 2:
+        return None
+    rows = []
+    for row in grid.rows:
+        *indent, code, name = ["", *row.cells]
+        if any(indent) or not code or kind_of(code) != "code":
+            return None
+        rows.append(Row(row.number, [str(len(indent)), code, name], 3))
+    return Grid(grid.name, Row(0, ["Level", "Code", "Name"], 3), rows, grid.delimiter)
 
 
 def _later(grid: Grid) -> set[str]:

@@ -131,7 +131,9 @@ def _flatten(value: Any, name: str) -> Flattened:
         if id(value) in seen:
             tree.links += [] if parent is None else [(seen[id(value)], parent)]
         elif _is_record(value) or (key and _holds_only_children(value)):
-            at = seen[id(value)] = tree.add(_fields(value, key), parent)
+            at = seen[id(value)] = tree.add(
+                _fields(value, key, is_nested=parent is not None or bool(_child_keys(value))), parent
+            )
             waiting += reversed([(child, at, None) for child in _children(tree, value, at)])
         elif key is not None:
             waiting.append(
@@ -143,11 +145,19 @@ def _flatten(value: Any, name: str) -> Flattened:
             )
         elif isinstance(value, dict):
             waiting += reversed([(item, parent, str(key)) for key, item in value.items()])
+        elif isinstance(value, list) and parent is None and value and all(map(_is_row, value)):
+            tree.records += [_fields(item, None, is_nested=False) for item in value]
         elif isinstance(value, list):
             waiting += reversed([(item, parent, None) for item in value])
         elif value not in _NULLS:
             tree.add({"name": _text(value)}, parent)
     return tree
+
+
+def _is_row(value: Any) -> bool:
+    """A record of plain values, whatever its fields are called."""
+    cells = value.values() if isinstance(value, dict) else ()
+    return len(cells) > 1 and not any(isinstance(cell, dict | list) for cell in cells) and any(cells)
 
 
 def _holds_only_children(value: Any) -> bool:
@@ -181,7 +191,7 @@ def _child_keys(record: dict[str, Any]) -> list[str]:
     return named or [key for key in keys if _holds_records(record[key])]
 
 
-def _fields(record: dict[str, Any], key: str | None) -> dict[str, str]:
+def _fields(record: dict[str, Any], key: str | None, *, is_nested: bool) -> dict[str, str]:
     fields: dict[str, str] = {}
     children = _child_keys(record)
     for name, value in record.items():
@@ -195,6 +205,12 @@ def _fields(record: dict[str, Any], key: str | None) -> dict[str, str]:
             fields[name] = " | ".join(map(_text, value))
         elif not isinstance(value, dict | list):
             fields[name] = _text(value)
+    # In `{"division": "01", "groups": [...]}`, each level has its own word for the code.
+    ranks = [
+        name for name, text in fields.items() if meaning(name).is_rank and kind_of(text.upper()) == "code"
+    ]
+    if is_nested and len(ranks) == 1 and not any(meaning(name).role in ("id", "code") for name in fields):
+        fields["code"] = fields.pop(ranks[0])
     if key is not None and key not in fields.values():
         is_named = any(meaning(name).role in ("name", "child", "thing") for name in fields)
         fields = {"key" if is_named or kind_of(key) != "words" else "name": key} | fields

@@ -13,7 +13,7 @@ MAX_ROWS, MAX_CELLS = 5_000_000, 50_000_000
 SAMPLE_SIZE = 400  # Cells that are enough to tell the kind of a column.
 
 _IRI = re.compile(r"<?(?:[a-zA-Z][\w+.-]*://|urn:)\S+")
-_CODE = re.compile(r"(?=\S*\d)(?!.*[a-z]{5})[\w.:/()+*–-]+|[A-Z]{1,2}|[IVXL]+|\d+(?: \d+)+")
+_CODE = re.compile(r"(?=\S*\d)(?!.*[a-z]{5})[\w.:/()+*–-]+|[A-Z]{1,3}|[IVXL]+|\d+(?: \d+)+")
 
 
 def kind_of(cell: str) -> str:

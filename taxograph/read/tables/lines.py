@@ -14,24 +14,20 @@ _LEADING_ID = re.compile(
 
 def content_lines(text: str) -> Lines:
     """Numbered, without blank lines and `#` comments."""
-    lines = enumerate(re.split("\r\n?|\n", text), 1)
+    lines = enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
     return [(number, line.rstrip()) for number, line in lines if line.lstrip()[:1] not in ("", "#")]
 
 
-def have_leading_ids(lines: Lines) -> bool:
+def split_leading_ids(lines: Lines) -> list[tuple[int, list[str]]] | None:
     """Names can look like ids (`3 - 5 years`), but then not on every line and all different."""
-    ids = set()
-    for _, line in lines:
+    rows = []
+    for number, line in lines:
         if not (found := _LEADING_ID.match(line)):
-            return False
-        ids.add(found[0])
-    return len(ids) == len(lines) > 1
+            return None
+        rows.append((number, [found[1] or found[2], line[found.end() :]]))
+    return rows if len({cells[0] for _, cells in rows}) == len(lines) > 1 else None
 
 
 def table_of_lines(lines: Lines, name: str) -> Table:
-    cells = [(number, [line]) for number, line in lines]
-    if have_leading_ids(lines):
-        matches = ((number, _LEADING_ID.match(line)) for number, line in lines)
-        cells = [(number, [m[1] or m[2], m.string[m.end() :]]) for number, m in matches if m]
-    rows = list(filled_rows(cells))
+    rows = list(filled_rows(split_leading_ids(lines) or [(number, [line]) for number, line in lines]))
     return Table(name, lambda: iter(rows))

@@ -21,6 +21,7 @@ NO_NAME = {"", "-", "--", "—", "null", "<null>", "none", "(none)", "nil", "nan
 NO_ID = {*NO_NAME, "0", "-1", "root"}
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
+_GUARD = re.compile("['=]")
 _ESCAPED = re.compile(r"'+[=+\-@]")
 
 
@@ -124,7 +125,7 @@ def read_table(
 
 def filled_rows(rows: Iterable[tuple[int, Sequence[str]]]) -> Iterator[Row]:
     for number, raw in rows:
-        cells = [cell.strip() for cell in raw]
+        cells = list(map(str.strip, raw))
         while cells and not cells[-1]:
             cells.pop()
         if cells and not (
@@ -139,7 +140,7 @@ def _parsed(file: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     try:
         for cells in reader:
             if number > 1 or not _SEPARATOR_LINE.match(delimiter.join(cells)):
-                yield number, [_unguarded(cell) if cell[:1] in "'=" else cell for cell in cells]
+                yield number, list(map(_unguarded, cells)) if _GUARD.search("".join(cells)) else cells
             number = reader.line_num + 1
     except csv.Error as error:
         raise InputError(
