@@ -17,6 +17,9 @@ from .api.judging import judge_splits as judge_splits
 from .api.store import Store as Store
 from .api.store import named_queries as named_queries
 from .api.store import open_store as open_store
+from .api.tables import tabulate_terms as tabulate_terms
+from .api.tables import tabulate_topics as tabulate_topics
+from .api.tagging import tag as tag
 from .api.topics import assign as assign
 from .api.topics import induce_topics as induce_topics
 from .api.topics import split_topic as split_topic
@@ -46,6 +49,7 @@ from .llm.model import LanguageModel as LanguageModel
 from .model import Corpus as Corpus
 from .model import Document as Document
 from .model import Edge as Edge
+from .model import TaggedDocument as TaggedDocument
 from .model import Taxonomy as Taxonomy
 from .model import Term as Term
 from .model import Topic as Topic

@@ -1,7 +1,7 @@
 """Documents, in shards that can be read wherever the work runs."""
 
 import hashlib
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -27,11 +27,24 @@ class Shard:
     read: Callable[[], list[Record]]
 
 
+class CorpusRows(NamedTuple):
+    """A corpus as the table that it came in, with one row a document."""
+
+    header: list[str]
+    rows: Iterable[Sequence[object]]
+    delimiter: str | None = None
+
+
 @dataclass(frozen=True)
 class Corpus:
     """Can be walked any number of times, and holds one shard in memory at once."""
 
     shards: Callable[[], Iterable[Shard]]
+    source_rows: Callable[[], CorpusRows | None] = lambda: None
+
+    def rows(self) -> CorpusRows:
+        """Plain text has the columns `id` and `text`."""
+        return self.source_rows() or CorpusRows(["id", "text"], (record[:2] for record in self))
 
     def __iter__(self) -> Iterator[Record]:
         for shard in self.shards():

@@ -25,13 +25,13 @@ _ENCODED = re.compile(r"^[!-`]{40,}\r?$|^[\w+/=]{60,}\r?$", re.M | re.A)  # Line
 _ADDRESS = re.compile(r"://|\w@\w|^\W*www\.|\w\.(?:com|org|net|edu|gov)\b")
 _SYMBOL = re.compile(r"[#$%&*+<=>@\\^`{|}~;!?\[\]]")
 # Kana, Han, Thai and Lao. Each character is a token, so that finding a term never depends on a segmenter.
-_UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
+UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
-_LETTER = f"(?:[^\\W_{_UNSPACED}]|[{_MARKS}])"
-_PIECE = re.compile(f"([{_UNSPACED}]|{_LETTER}+(?:[-_'&]{_LETTER}+)*(?:\\+\\+|#(?!\\w))?)|.")
+LETTER = f"(?:[^\\W_{UNSPACED}]|[{_MARKS}])"
+_PIECE = re.compile(f"([{UNSPACED}]|{LETTER}+(?:[-_'&]{LETTER}+)*(?:\\+\\+|#(?!\\w))?)|.")
 _PLAIN = re.compile(r"([a-zA-Z0-9]{1,25}(?:-[a-zA-Z0-9]{1,25}){0,2})([.,:;?!)]?)")
 _ELISION = re.compile(r"^(?:[cdjlmnst]|qu|\w{1,3}ll|un)'(?=[aeiouhyàâéèêîô])", re.I)
-_SPACE_IN_UNSPACED = re.compile(f"(?<=[{_UNSPACED}]) (?=[{_UNSPACED}])")
+_SPACE_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
 _MAX_CHUNK = 2000
 
 
@@ -53,7 +53,7 @@ def join_words(words: Iterable[str]) -> str:
 
 
 def is_unspaced(word: str) -> bool:
-    return bool(re.match(f"[{_UNSPACED}]", word))
+    return bool(re.match(f"[{UNSPACED}]", word))
 
 
 def _split(chunk: str) -> list[str]:

@@ -4,16 +4,19 @@ import csv
 import io
 import os
 import re
+import zipfile
 from collections.abc import Iterable, Iterator, Sequence
-from pathlib import PurePath
+from contextlib import suppress
+from itertools import chain, islice
+from pathlib import Path, PurePath
 
-from taxograph.errors import InputError
+from taxograph.errors import InputError, some
 from taxograph.write.atomic import replacing, write_text
 
 MAX_ROWS, MAX_CELL = 1_048_576, 32_767  # Excel's limits.
 BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel misreads every letter outside ASCII.
 
-_FORMULA = re.compile(r"\s*'*[=+\-@]")
+_FORMULA = re.compile(r"(?!-\d+(?:[.,]\d+)?\Z)\s*'*[=+\-@]")  # A negative number is none.
 
 Rows = Iterable[Sequence[object]]
 
@@ -39,7 +42,28 @@ def csv_lines(rows: Rows, delimiter: str = ",") -> Iterator[str]:
         line.truncate()
 
 
-def write_sheet(path: str | os.PathLike[str], rows: Rows) -> None:
+def check_sheet_path(path: str | os.PathLike[str], *, force: bool) -> None:
+    name = os.fspath(path)
+    if name != "-" and PurePath(name).suffix.lower() not in (".csv", ".tsv", ".xlsx"):
+        raise InputError(f"{name} is not named as a table; end it in .csv, .tsv or .xlsx")
+    if not force and len(sheets := sheet_names(path)) > 1:
+        raise InputError(
+            f"{name} has the sheets {some(sheets)}, which would be lost; choose another path, or give --force"
+        )
+
+
+def sheet_names(path: str | os.PathLike[str]) -> list[str]:
+    """Empty for anything but an existing workbook."""
+    if not (Path(path).is_file() and zipfile.is_zipfile(path)):
+        return []
+    from openpyxl import load_workbook
+
+    with Path(path).open("rb") as file, suppress(KeyError, OSError, ValueError):
+        return load_workbook(file, read_only=True).sheetnames
+    return []
+
+
+def write_sheet(path: str | os.PathLike[str], rows: Rows, *, delimiter: str = ",") -> None:
     """The first row is the header. `.xlsx` and `.tsv` by their extension, and otherwise CSV."""
     suffix = PurePath(path).suffix.lower()
     if suffix == ".xlsx":
@@ -47,7 +71,7 @@ def write_sheet(path: str | os.PathLike[str], rows: Rows) -> None:
             file.write(workbook(rows))
     else:
         mark = "" if os.fspath(path) == "-" else BYTE_ORDER_MARK
-        write_text(path, [mark, *csv_lines(rows, "\t" if suffix == ".tsv" else ",")])
+        write_text(path, chain([mark], csv_lines(rows, "\t" if suffix == ".tsv" else delimiter)))
 
 
 def workbook(rows: Rows) -> bytes:
@@ -62,16 +86,18 @@ def workbook(rows: Rows) -> bytes:
         text.data_type, text.number_format = "s", "@"
         return text
 
-    table = list(rows)
-    if len(table) > MAX_ROWS or any(isinstance(v, str) and len(v) > MAX_CELL for row in table for v in row):
-        raise InputError(f"Excel holds {MAX_ROWS:,} rows, and {MAX_CELL:,} characters a cell; write .csv")
+    rest = iter(rows)
+    top = list(islice(rest, 200))
     book = Workbook(write_only=True)
     sheet = book.create_sheet()
     sheet.freeze_panes = "A2"
-    for number, column in enumerate(zip(*table[:200], strict=False), 1):
+    for number, column in enumerate(zip(*top, strict=False), 1):
         width = max(len(str(value or "")) for value in column)
         sheet.column_dimensions[get_column_letter(number)].width = min(width + 2, 60)
-    for row in table:
+    for number, row in enumerate(chain(top, rest), 1):
+        if number > MAX_ROWS or any(isinstance(value, str) and len(value) > MAX_CELL for value in row):
+            sheet.close()
+            raise InputError(f"Excel holds {MAX_ROWS:,} rows, and {MAX_CELL:,} characters a cell; write .csv")
         sheet.append([cell(value) for value in row])
     book.save(data := io.BytesIO())
     return data.getvalue()

@@ -232,13 +232,13 @@ def test_a_topic_tree_as_a_table_or_outline_has_no_root(tmp_path, format):
 
 
 def test_spreadsheet_cells_stay_text(tmp_path):
-    names = ["=1+1", "@x", "-2", "+3", "a;=4", "007"]
+    names = ["=1+1", "@x", "-2+3", "+3", "a;=4", "007"]
     taxonomy = Taxonomy(terms=tuple(Term(id, name) for id, name in enumerate(names)))
     text = exported(taxonomy, tmp_path / "a.csv").read_text()
     assert [row[0] for row in csv.reader(text.splitlines()[1:])] == [
         "'=1+1",
         "'@x",
-        "'-2",
+        "'-2+3",
         "'+3",
         "a;=4",
         "007",

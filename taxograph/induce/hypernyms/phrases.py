@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from taxograph.terms.hearst import HEAD_FIRST
 from taxograph.terms.languages import lemmatizer
-from taxograph.terms.wordnet import load_wordnet
+from taxograph.terms.singular import singular
 
 LANGUAGES = ("en", "fr", "it", "nl", "es")
 Words = tuple[str, ...]
@@ -36,8 +36,6 @@ _TOKEN = re.compile(
 _ASIDE = re.compile(r"(?<=\S)\s+\([^()]*\)")
 _ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+|['’]s\\b")
 _SHORT_PLURAL = re.compile(r"\b([A-Z]{2})s\b")
-_AMERICAN = {"our": "or", "tre": "ter", "bre": "ber", "isa": "iza", "ae": "e", "oe": "e", "ll": "l"}
-_AMERICAN |= {"ence": "ense", "gue": "g", "mme": "m", "ium": "um", "yre": "ire"}
 
 
 class Phrase(NamedTuple):
@@ -52,7 +50,7 @@ class Phrase(NamedTuple):
 
 
 def parse(names: Iterable[str], language: str) -> list[Phrase]:
-    lemma = cache(_singular if language == "en" else _other_lemma(language))
+    lemma = cache(singular if language == "en" else _other_lemma(language))
     joints = {*_CONJUNCTIONS[language].split(), *",&/;"}
     prepositions, articles = set(_PREPOSITIONS[language].split()), set(_ARTICLES[language].split())
     minor = joints | prepositions | articles
@@ -107,25 +105,6 @@ def _tokens(name: str) -> list[str]:
         return name.lower().split()
     name = _ACCENT.sub("", unicodedata.normalize("NFD", _SHORT_PLURAL.sub(r"\1", name).casefold()))
     return _TOKEN.findall(unicodedata.normalize("NFC", name))
-
-
-def _singular(word: str) -> str:
-    """The American spelling of an English word's singular."""
-    wordnet = load_wordnet()
-    bases = list(wordnet.bases(word))
-    if word in bases and (word.endswith(("ics", "us", "is")) or len(bases) == 1):
-        base = word
-    elif bases:
-        base = next((base for base in bases if base != word), word)
-    elif len(word) > 3 and word not in wordnet.row and not word.endswith(("ss", "ous", "sis")):
-        base = re.sub("ies$", "y", word).removesuffix("s")
-    else:
-        base = word
-    for british, american in _AMERICAN.items():
-        other = base.replace(british, american)
-        if other != base and other in wordnet.row and {*wordnet.senses(other)} & {*wordnet.senses(base)}:
-            return other
-    return base
 
 
 def _other_lemma(language: str) -> Callable[[str], str]:

@@ -16,6 +16,7 @@ from taxograph.model.corpus import SHARD_SIZE
 from taxograph.progress import note
 from taxograph.read.corpora.fields import Fields, find_fields
 from taxograph.read.corpora.lines import Block, blocks
+from taxograph.read.corpora.rows import record_rows, table_rows
 from taxograph.read.files.encoding import check_encoding
 from taxograph.read.files.jsontext import parse_json, starts_with_record
 from taxograph.read.files.source import FilePath, Source, open_source, spooled
@@ -75,8 +76,13 @@ def _from_lines(file: Source, wanted: Wanted, *, is_json: bool) -> Corpus:
         first = next(blocks(file, skip_blank=True), None)
         items = [item for _, item in _json_items(first)] if first else []
         read = partial(_json_records, fields=_fields(items, file.name, wanted))
+
+    def records() -> Iterator[Any]:
+        return (item for block in blocks(file, skip_blank=True) for _, item in _json_items(block))
+
     return Corpus(
-        lambda: (Shard(n, partial(read, block)) for n, block in enumerate(blocks(file, skip_blank=is_json)))
+        lambda: (Shard(n, partial(read, block)) for n, block in enumerate(blocks(file, skip_blank=is_json))),
+        lambda: record_rows(records) if is_json else None,
     )
 
 
@@ -123,7 +129,7 @@ def _from_items(items: Items, where: str, wanted: Wanted) -> Corpus:
         for number, batch in enumerate(iter(lambda: list(islice(rest, SHARD_SIZE)), [])):
             yield Shard(number, partial(_records, batch, number * SHARD_SIZE + 1, where, fields))
 
-    return Corpus(shards)
+    return Corpus(shards, lambda: record_rows(lambda: (item for _, item in items())))
 
 
 def _from_table(table: Table, wanted: Wanted) -> Corpus:
@@ -137,7 +143,7 @@ def _from_table(table: Table, wanted: Wanted) -> Corpus:
         for row in table.below(header):
             yield row.number, {name: row.cell(at) for name, at in reversed(columns.items())}
 
-    return _from_items(items, f"{table.name}, row", wanted)
+    return Corpus(_from_items(items, f"{table.name}, row", wanted).shards, lambda: table_rows(table, header))
 
 
 def _from_python(source: Any, wanted: Wanted) -> Corpus:

@@ -1,0 +1,99 @@
+"""Finds labels in text: across plurals, letter case and hyphens, and the longest match first."""
+
+import re
+import unicodedata
+from collections.abc import Callable, Iterable
+from itertools import chain
+from typing import Any, Generic, TypeVar
+
+from taxograph.terms.tokens import LETTER, UNSPACED
+
+T = TypeVar("T")
+CACHED_CHUNKS = 500_000
+
+# Unlike `tokens.py`, this keeps punctuation as tokens, since labels hold some: TCP/IP, Node.js, Bed & Bath.
+_TOKEN = re.compile(
+    rf"[{UNSPACED}]|(?<!\S)\.(?=[^\W\d_]{{2}})|{LETTER}+(?:'{LETTER}+)*(?:\+\+?|#)?(?!{LETTER})|[^\s_-]"
+)
+_ADDRESS = re.compile(r"://|\w@\w")
+_PLAIN = str.maketrans("’‘\u2010\u2011\u2013", "''---", '\xad"“”®™')
+_END = ""  # The key, in a node of the trie, of what the labels that end there stand for.
+
+
+def split_chunk(chunk: str) -> list[str]:
+    """The tokens of a stretch without white space, as they are spelled."""
+    if chunk.isascii() and chunk.isalnum():
+        return [chunk]
+    if _ADDRESS.search(chunk):
+        return ["@"]
+    return _TOKEN.findall(unicodedata.normalize("NFKC", chunk.translate(_PLAIN)))
+
+
+class PhraseMatcher(Generic[T]):
+    """A trie over normalised tokens. `lemma` takes a word in lower case."""
+
+    def __init__(self, labels: Iterable[tuple[str, T]], lemma: Callable[[str], str]) -> None:
+        self._lemma, self._trie = lemma, dict[str, Any]()
+        self._words = _Cache(self._word_key)
+        self._known: set[str] = set()
+        for label, value in labels:
+            for spelling in {label, label.replace("-", "")}:
+                if keys := [self._words[token] for token in self._split(spelling)]:
+                    self._add(keys, value)
+        self._spelled = _Cache(self._chunk_tokens)
+        self._keys = _Cache(lambda chunk: [self._words[token] for token in self._chunk_tokens(chunk)])
+
+    def find(self, text: str) -> list[tuple[int, int, list[T]]]:
+        """Every match as the start and end of its tokens, with the values of its labels. They may overlap."""
+        keys = list(chain.from_iterable(map(self._keys.__getitem__, text.split())))
+        keys.append(" ")  # In no label, so that every walk ends.
+        trie, found = self._trie, []
+        for start, key in enumerate(keys):
+            node, end = trie.get(key), start + 1
+            while node is not None:
+                if _END in node:
+                    found.append((start, end, node[_END]))
+                node, end = node.get(keys[end]), end + 1
+        return found
+
+    def tokens(self, text: str) -> list[str]:
+        """Those that `find` counts, as they are spelled."""
+        return list(chain.from_iterable(map(self._spelled.__getitem__, text.split())))
+
+    def _add(self, keys: list[str], value: T) -> None:
+        node = self._trie
+        for key in keys:
+            node = node.setdefault(key, {})
+        node.setdefault(_END, []).append(value)
+        self._known.update(keys)
+
+    def _split(self, label: str) -> list[str]:
+        return [token for chunk in label.split() for token in split_chunk(chunk)]
+
+    def _chunk_tokens(self, chunk: str) -> list[str]:
+        """`e-mail` is one token if a label has `email`."""
+        if "-" in chunk:
+            parts, joined = split_chunk(chunk), split_chunk(chunk.replace("-", ""))
+            if all(self._words[token] in self._known for token in set(joined) - set(parts)):
+                return joined
+        return split_chunk(chunk)
+
+    def _word_key(self, token: str) -> str:
+        if token == "&":
+            return "and"
+        if token[:-1].isupper() and len(token) > 2:  # CPUs
+            token = token.removesuffix("s")
+        return self._lemma(token.casefold().removesuffix("'s")) or token
+
+
+class _Cache(dict[str, T]):
+    """Quicker than `functools.cache`, which counts here: it is read once for every word of a corpus."""
+
+    def __init__(self, function: Callable[[str], T]) -> None:
+        self.function = function
+
+    def __missing__(self, key: str) -> T:
+        if len(self) > CACHED_CHUNKS:
+            self.clear()
+        value = self[key] = self.function(key)
+        return value

@@ -1,0 +1,134 @@
+"""Counts the terms of a taxonomy that each document mentions."""
+
+import json
+from collections import Counter
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
+from itertools import pairwise
+
+from taxograph import progress
+from taxograph.errors import some, warn
+from taxograph.model import Corpus, Shard, TaggedDocument, Taxonomy, text_digest
+from taxograph.parallel import Runner
+from taxograph.terms.identification import language_shares, term_list_language
+from taxograph.terms.labels import SearchLabel, is_meant, search_labels
+from taxograph.terms.languages import MIXED, lemmatizer, primary
+from taxograph.terms.matching import PhraseMatcher
+from taxograph.terms.singular import singular
+from taxograph.terms.tokens import clean
+
+Match = tuple[int, int, list[SearchLabel]]
+
+
+def tag_corpus(taxonomy: Taxonomy, corpus: Corpus, runner: Runner) -> Iterator[TaggedDocument]:
+    first = next(iter(corpus.shards()), None)
+    languages = list(language_shares([record.text for record in first.read()] if first else []))
+    _check_language(taxonomy, languages)
+    # As text, which is quick to send to a worker and lets it keep its matcher from shard to shard.
+    vocabulary = json.dumps([languages[0], search_labels(taxonomy, languages), taxonomy.parents])
+    for part in progress.track(runner.map(_tag_shard, corpus.shards(), vocabulary), "tagging"):
+        yield from map(TaggedDocument._make, part)
+
+
+def _check_language(taxonomy: Taxonomy, languages: Collection[str]) -> None:
+    """A table or a term list does not say which language it is in, so its names are looked at."""
+    labelled = {primary(label.language) for term in taxonomy.terms for label in term.labels}
+    if labelled.isdisjoint(languages):
+        own = term_list_language([term.name for term in taxonomy.terms])
+        if own not in (*languages, MIXED):
+            warn(
+                f"The taxonomy is in the language {own!r} and the documents are in {some(languages)}, "
+                "so few terms will be found; give it labels in their language"
+            )
+
+
+def _tag_shard(shard: Shard, vocabulary: str) -> list[tuple[str, str, tuple[int, ...], tuple[int, ...]]]:
+    tagger, rows = _tagger(vocabulary), []
+    for record in shard.read():
+        counts = tagger.count(record.text)
+        rows.append((record.id, text_digest(record.text), tuple(counts), tuple(counts.values())))
+    return rows
+
+
+@lru_cache(maxsize=1)
+def _tagger(vocabulary: str) -> "Tagger":
+    language, labels, parents = json.loads(vocabulary)
+    return Tagger(
+        map(SearchLabel._make, labels), {int(child): above for child, above in parents.items()}, language
+    )
+
+
+class Tagger:
+    def __init__(
+        self, labels: Iterable[SearchLabel], parents: Mapping[int, Sequence[int]], language: str
+    ) -> None:
+        lemma = singular if language == "en" else lemmatizer(language)
+        self.matcher = PhraseMatcher(((label.text, label) for label in labels), lemma)
+        self.parents, self.language = parents, language
+
+    def count(self, text: str) -> dict[int, int]:
+        """By term id, in order of first mention."""
+        matches = self.matcher.find(text := clean(text))
+        tokens: list[str] = []
+        if any(len(labels) > 1 or labels[0].caution for _, _, labels in matches):
+            tokens = self.matcher.tokens(text)
+            matches = [
+                (a, b, meant) for a, b, labels in matches if (meant := self._meant(labels, tokens, a, b))
+            ]
+        counts: dict[int, int] = {}
+        ambiguous = []
+        for _, _, labels in _longest(matches):
+            if len(labels) == 1:
+                counts[labels[0].term] = counts.get(labels[0].term, 0) + 1
+            else:
+                ambiguous.append(labels)
+        for term in [self._by_context(labels, counts, tokens) for labels in ambiguous]:
+            if term is not None:
+                counts[term] = counts.get(term, 0) + 1
+        return counts
+
+    def _meant(self, labels: list[SearchLabel], tokens: list[str], start: int, end: int) -> list[SearchLabel]:
+        """One label a term: those spelled most like the text, and among them the preferred ones."""
+        labels = [
+            label for label in labels if not label.caution or is_meant(label, tokens, start, self.language)
+        ]
+        if len(labels) < 2:
+            return labels
+        written = "".join(tokens[start:end])
+
+        def closeness(label: SearchLabel) -> tuple[bool, ...]:
+            text = "".join(self.matcher.tokens(label.text))
+            return text == written, text[0] == written[0], text.lower() == written.lower(), label.preferred
+
+        best = max(map(closeness, labels))
+        return list({label.term: label for label in labels if closeness(label) == best}.values())
+
+    def _by_context(self, labels: list[SearchLabel], found: Collection[int], tokens: list[str]) -> int | None:
+        """The homograph whose qualifier or relatives the document mentions most; none if that is a tie."""
+        nearby = Counter(relative for term in found for relative in self._lineage(term))
+        words = {token.lower() for token in tokens}
+
+        def support(label: SearchLabel) -> int:
+            qualified = not words.isdisjoint(label.qualifier.split())
+            return qualified + sum(nearby[relative] for relative in self._lineage(label.term))
+
+        second, best = sorted(labels, key=support)[-2:]
+        return best.term if support(best) > support(second) else None
+
+    def _lineage(self, term: int) -> set[int]:
+        """The term, its parents and its grandparents."""
+        parents = self.parents.get(term, ())
+        return {term, *parents, *(above for parent in parents for above in self.parents.get(parent, ()))}
+
+
+def _longest(matches: list[Match]) -> list[Match]:
+    """Of matches that overlap, the longer; of equally long ones the later, which has the phrase's head."""
+    if all(first[1] <= second[0] for first, second in pairwise(matches)):
+        return matches
+    taken: set[int] = set()
+    kept = []
+    for match in sorted(matches, key=lambda match: (match[0] - match[1], -match[0])):
+        if taken.isdisjoint(places := range(match[0], match[1])):
+            taken.update(places)
+            kept.append(match)
+    return sorted(kept)

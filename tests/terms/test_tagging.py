@@ -1,0 +1,103 @@
+import random
+from dataclasses import replace
+
+import pytest
+
+import taxograph as tg
+from taxograph.model import Edge, Label, Taxonomy, Term
+
+
+def vocabulary(*names, edges=()):
+    """`a|b` is a term with another name."""
+    terms = [
+        Term(n, name.split("|")[0], alt_names=tuple(name.split("|")[1:])) for n, name in enumerate(names)
+    ]
+    return Taxonomy(terms=tuple(terms), edges=tuple(Edge(*edge) for edge in edges))
+
+
+def found(taxonomy, text):
+    first, _ = tg.tag(taxonomy, [text, "This is one of the texts that we have in the corpus."])
+    return {taxonomy.term[term].name: count for term, count in zip(first.terms, first.counts, strict=True)}
+
+
+COMPUTING = vocabulary(
+    "C", "C++", "Go", "IT", "TCP/IP", "TCP", ".NET", "Node.js", "SQL", "AIDS", "aid", "can", "Swift", "mouse",
+    "central processing unit|CPU", "neural network", "deep neural network", "network", "network protocol",
+    "e-mail", "database", "object-oriented language", "research & development", "colour", "Windows", "window",
+    "read-only memory (ROM)",
+)  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("text", "expected"),
+    [
+        ("Two mice and a Mouse's tail", {"mouse": 2}),
+        ("The CPUs, or Central Processing Units, are hot", {"central processing unit": 2}),
+        ("On deep neural networks and a network", {"deep neural network": 1, "network": 1}),
+        ("It is neural. Networks are not", {"network": 1}),
+        ("An email or an E-Mail about the data-base", {"e-mail": 2, "database": 1}),
+        ("The object oriented languages", {"object-oriented language": 1}),
+        ("It is in C++, in C. And in C# too", {"C++": 1, "C": 1}),
+        ("See part (c) by Arthur C. Clarke", {}),
+        ("Over TCP/IP, with .NET and node.js, on the net", {"TCP/IP": 1, ".NET": 1, "Node.js": 1}),
+        ("We go to it with sql", {"SQL": 1}),
+        ("The IT team writes in Go", {"IT": 1, "Go": 1}),
+        ("Go and see it", {}),
+        ("WHAT IS IT THAT YOU WANT", {}),
+        ("The aids for those with AIDS", {"aid": 1, "AIDS": 1}),
+        ("You can open a can, or two cans", {"can": 2}),
+        ("A swift reply about Swift", {"Swift": 1}),
+        ("The windows of Windows", {"window": 1, "Windows": 1}),
+        ("Our research and development of color", {"research & development": 1, "colour": 1}),
+        ("A ROM is a read only memory", {"read-only memory (ROM)": 2}),
+        ("See <b>the</b> page at https://example.org/network", {}),
+    ],
+)
+def test_labels_are_found_as_a_reader_would(text, expected):
+    assert found(COMPUTING, text) == expected
+
+
+def test_capitals_mean_nothing_in_a_catalogue_that_has_them_everywhere():
+    assert found(vocabulary("Shoes", "Running Shoes", "Hats"), "I have a hat and running shoes") == {
+        "Hats": 1,
+        "Running Shoes": 1,
+    }
+
+
+def test_a_homograph_goes_by_its_context_or_is_left_out():
+    names = "planet", "metal", "Mercury (planet)", "Mercury (element)", "Venus", "lead"
+    taxonomy = vocabulary(*names, edges=[(2, 0), (3, 1), (4, 0), (5, 1)])
+    assert found(taxonomy, "Mercury is near to Venus") == {"Venus": 1, "Mercury (planet)": 1}
+    assert found(taxonomy, "Mercury is an element") == {"Mercury (element)": 1}
+    assert found(taxonomy, "Mercury is there") == {}
+
+
+def test_labels_in_the_documents_language_are_used_and_their_lack_is_named():
+    english, texts = vocabulary("cheese", "apple"), ["Wir essen heute Käse und die Äpfel aus dem Garten."]
+    with pytest.warns(tg.TaxographWarning, match="language 'en' and the documents are in 'de'"):
+        assert next(tg.tag(english, texts)).terms == ()
+    german = [
+        t._replace(labels=(Label("pref", "de", n),))
+        for t, n in zip(english.terms, ["Käse", "Apfel"], strict=True)
+    ]
+    assert next(tg.tag(replace(english, terms=tuple(german)), texts)).terms == (0, 1)
+
+
+def test_text_without_spaces():
+    assert next(tg.tag(vocabulary("機械学習", "学習", "犬"), ["犬が機械学習を学習します。愛犬家です。"]))[
+        2:
+    ] == (
+        (2, 0, 1),
+        (1, 1, 1),
+    )
+
+
+def test_planted_mentions_are_counted():
+    draw = random.Random(0)
+    names = sorted(
+        {" ".join(f"w{draw.randrange(12)}x" for _ in range(draw.randint(1, 3))) for _ in range(150)}
+    )
+    taxonomy = vocabulary(*names)
+    for _ in range(50):
+        planted = draw.choices(names, k=6)
+        assert found(taxonomy, " and the ".join(planted)) == {name: planted.count(name) for name in planted}
