@@ -58,6 +58,10 @@ class StoreError(TaxographError):
     """The store cannot be reached, read or written."""
 
 
+class ConflictError(StoreError):
+    """Someone else changed the taxonomy after it was read."""
+
+
 class ModelError(TaxographError):
     """A pretrained model cannot be loaded."""
 

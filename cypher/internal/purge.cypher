@@ -1,4 +1,5 @@
-// Deletes a retired graph's nodes in batches. Topics go last: by then they have few relationships.
-MATCH (:RetiredTaxonomy:Taxograph {id: $id})-[:HAS_DOCUMENT|HAS_TERM|HAS_TOPIC|HAS_ARTIFACT|HAS_EDIT]->(n:Taxograph)
-WITH n ORDER BY n:Topic
-CALL { WITH n DETACH DELETE n } IN TRANSACTIONS OF 5000 ROWS
+// Deletes some of the nodes of a retired root.
+MATCH (n:Taxograph) WHERE n.id STARTS WITH $id + '/'
+WITH n LIMIT $limit
+DETACH DELETE n
+RETURN count(*)

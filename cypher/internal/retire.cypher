@@ -1,5 +1,6 @@
-// Takes a taxonomy's name away. No row if another writer came first.
+// Takes a taxonomy's name away, and gives up its journal if it has one. No row if another writer came first.
 MATCH (x:Taxograph {id: $id}) SET x.touched = timestamp()
 WITH x WHERE x:Taxonomy AND x.revision = $revision
-REMOVE x:Taxonomy, x.name, x.claim SET x:RetiredTaxonomy
+OPTIONAL MATCH (journal:Taxograph {id: x.pending})
+REMOVE x:Taxonomy, x.name, x.claim, x.pending, journal:Journal SET x:RetiredTaxonomy, journal:RetiredTaxonomy
 RETURN x.id

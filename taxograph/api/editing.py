@@ -9,16 +9,18 @@ from typing import Any, NamedTuple
 
 from taxograph.edit import carry, log, review, saved_review
 from taxograph.edit.diff import diff
+from taxograph.edit.format1 import is_current
 from taxograph.edit.log import undo
 from taxograph.edit.parts import Routing
 from taxograph.edit.requests import Request, apply_edits
-from taxograph.edit.scope import scope_of_requests
-from taxograph.errors import InputError, StoreError, warn
+from taxograph.edit.scope import scope_of_requests, scope_of_undo
+from taxograph.errors import InputError, NotFoundError, StoreError, warn
 from taxograph.model import Document, Scope, Taxonomy
 
 __all__ = ["Editor", "Entry", "apply_edits", "carry_over", "diff", "undo"]
 
 REVIEW_FORMAT = 2
+_LOG_ONLY = Scope(frozenset())
 
 Change = Callable[[Taxonomy], Taxonomy]
 
@@ -61,7 +63,9 @@ class Editor:
     A node is named by a term's name, IRI or `#id`, or by a topic's key or name.
     """
 
-    def __init__(self, change: Callable[[Change], Taxonomy], load: Callable[[], Taxonomy]) -> None:
+    def __init__(
+        self, change: Callable[[Change, Scope | None], Taxonomy], load: Callable[[Scope | None], Taxonomy]
+    ) -> None:
         self._change, self._load = change, load
 
     def add(self, name: str, parent: str | None = None) -> list[Entry]:
@@ -122,21 +126,31 @@ class Editor:
 
     def undo(self, count: int = 1) -> list[Entry]:
         """Returns the entries that it took from the log."""
-        return self._logged(lambda taxonomy: undo(taxonomy, count))[::-1]
+
+        def scope_in(taxonomy: Taxonomy) -> Scope | None:
+            return scope_of_undo(log.last_steps(log.records(taxonomy), count))
+
+        def edit(taxonomy: Taxonomy) -> Taxonomy:
+            if taxonomy.id_limit and scope_in(taxonomy) != scope:
+                raise NotFoundError("Another edit came between, and its terms were not loaded")
+            return undo(taxonomy, count)
+
+        scope = scope_in(self._load(_LOG_ONLY))
+        return self._logged(edit, scope)[::-1]
 
     def log(self) -> list[Entry]:
-        return _entries(self._load())
+        return _entries(self._load(_LOG_ONLY))
 
     def doubts(self) -> list[review.Doubt]:
         """The links that nobody has accepted or rejected, the least certain first."""
-        return review.doubts(self._load())
+        return review.doubts(self._load(None))
 
     @contextmanager
     def buffered(self) -> Iterator["Editor"]:
         """An editor for many quick edits of a large taxonomy. It stores in batches, and on leaving."""
-        buffer = _Buffer(self._change, self._load())
+        buffer = _Buffer(lambda edit: self._change(edit, None), self._load(None))
         try:
-            yield Editor(buffer.change, lambda: buffer.taxonomy)
+            yield Editor(lambda edit, _: buffer.change(edit), lambda _: buffer.taxonomy)
         finally:
             buffer.flush()
 
@@ -159,10 +173,12 @@ class Editor:
         before: list[Entry] = []
 
         def noting(taxonomy: Taxonomy) -> Taxonomy:
+            if taxonomy.id_limit and not is_current(taxonomy):
+                raise NotFoundError("A format 1 log can be upgraded only with every term in view")
             before[:] = _entries(taxonomy)
             return edit(taxonomy)
 
-        after = _entries(self._change(noting))
+        after = _entries(self._change(noting, scope))
         return after[len(before) :] or before[len(after) :]
 
 

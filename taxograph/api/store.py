@@ -5,19 +5,28 @@ import os
 import re
 import secrets
 import tempfile
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, Self, TypeVar, overload
 
 from taxograph import progress
-from taxograph.errors import NotFoundError, SettingsError, StoreError, TaxographError, did_you_mean
-from taxograph.model import Taxonomy, tidy
-from taxograph.store import graphs
-from taxograph.store.engine import Engine, Result, open_engine
+from taxograph.errors import (
+    ConflictError,
+    NotFoundError,
+    SettingsError,
+    StoreError,
+    TaxographError,
+    did_you_mean,
+)
+from taxograph.model import KnownFile, Scope, TaggedDocument, Taxonomy, tidy
+from taxograph.model.quality import Finding
+from taxograph.store import graphs, mentions
+from taxograph.store.address import open_engine
+from taxograph.store.engine import Engine, Result, UserData
 from taxograph.store.library import run_named
 from taxograph.store.queries import Query, queries
-from taxograph.store.rows import to_rows
 from taxograph.store.schema import ABANDONED_SECONDS, Header
 
 if TYPE_CHECKING:
@@ -75,50 +84,107 @@ class Store:
     ) -> Taxonomy:
         """Returns what was stored, which holds the edits of the taxonomy that it replaced.
 
+        A backup, read from our own JSON, is restored as it is.
         Give the run's `corpus` so that its new documents reach the parts of a topic that was split.
         With `rescue`, a taxonomy that cannot be stored is written to a JSON file, which the error names.
         """
+        result = taxonomy
 
-        def attempt() -> Taxonomy:
-            result = taxonomy
-            if old := graphs.claim(self.engine, name, replace=replace):
-                from taxograph.api.editing import carry_over
+        def with_edits(old: Taxonomy, new: Taxonomy) -> Taxonomy:
+            from taxograph.api.editing import carry_over
 
-                result = carry_over(graphs.load(self.engine, old), taxonomy, corpus)
-            self.engine.write(*to_rows(result, tidy(name)), old)
-            return result
+            nonlocal result
+            return (result := carry_over(old, new, corpus))
 
+        combine = None if taxonomy.is_backup else with_edits
         try:
             with progress.stage("saving"):
-                return graphs.retrying(attempt)
+                return graphs.retrying(
+                    lambda: graphs.save(self.engine, taxonomy, name, replace=replace, combine=combine)
+                )
         except TaxographError as error:
-            if rescue and (path := _rescue(taxonomy, name)):
+            if rescue and (path := _rescue(result, name)):
                 raise StoreError(
                     f"{error}. The result is kept in {path}, which `taxograph import` reads"
                 ) from error
             raise
 
-    def load(self, name: str, *, artifacts: bool = True, documents: bool = True) -> Taxonomy:
+    def save_mentions(self, name: str, documents: Iterable[TaggedDocument], *, replace: bool = False) -> int:
+        """Stores which terms each document mentions, all or nothing, and counts the documents.
+
+        They may come from a generator of any length. With `replace`, all other documents lose their mentions.
+        """
+        return mentions.save_mentions(self.engine, name, documents, replace=replace)
+
+    def load(
+        self,
+        name: str,
+        *,
+        artifacts: bool = True,
+        documents: bool = True,
+        mentions: bool = True,
+        scope: Scope | None = None,
+    ) -> Taxonomy:
+        """Without `documents` there are no mentions. With a `scope`, the result may hold only that part."""
+        load = partial(
+            graphs.load, self.engine, artifacts=artifacts, documents=documents, mentions=mentions, scope=scope
+        )
         with progress.stage("loading"):
-            return self._on(
-                name, lambda old: graphs.load(self.engine, old, artifacts=artifacts, documents=documents)
-            )
+            return self._on(name, load)
 
-    def change(self, name: str, function: Callable[[Taxonomy], Taxonomy]) -> Taxonomy:
-        """Stores `function(taxonomy)`. It is called again if another writer comes between."""
-        return self._on(name, lambda old: graphs.change(self.engine, old, function))
+    def change(
+        self, name: str, function: Callable[[Taxonomy], Taxonomy], scope: Scope | None = None
+    ) -> Taxonomy:
+        """Stores `function(taxonomy)`. It is called again if another writer comes between.
 
-    def edit(self, name: str) -> "Editor":
-        """For example `store.edit("food").move("brie", "cheese")`."""
+        A term is the same node as long as it keeps its id. Stored mentions follow, but are not passed in.
+        With a `scope`, the function may be given only that part.
+        """
+        return self._on(name, lambda old: graphs.change(self.engine, old, function, scope))
+
+    def edit(self, name: str, *, revision: tuple[str, int] | None = None) -> "Editor":
+        """For example `store.edit("food").move("brie", "cheese")`.
+
+        With a header's `id` and `revision`, an edit raises `ConflictError` if anyone else has written since.
+        """
         from taxograph.api.editing import Editor
 
-        return Editor(
-            lambda function: self.change(name, function),
-            lambda: self.load(name, artifacts=False, documents=False),
-        )
+        def change(function: Callable[[Taxonomy], Taxonomy], scope: Scope | None = None) -> Taxonomy:
+            def attempt(old: Header) -> Taxonomy:
+                nonlocal revision
+                if revision and tuple(revision) != (old.id, old.revision):
+                    raise ConflictError(f"{name!r} was changed by someone else; look at it again, then edit")
+                changed = graphs.change(self.engine, old, function, scope)
+                revision = revision and (old.id, old.revision + 1)
+                return changed
 
-    def delete(self, name: str) -> None:
-        self._on(name, self.engine.delete)
+            return self._on(name, attempt)
+
+        return Editor(change, lambda scope: self.load(name, artifacts=False, documents=False, scope=scope))
+
+    def change_files(
+        self, name: str, function: Callable[[tuple[KnownFile, ...]], Iterable[KnownFile]]
+    ) -> None:
+        """Changes `Taxonomy.files` alone, which is quick and does not count as a revision."""
+        self._on(name, lambda old: graphs.change_files(self.engine, old, function))
+
+    def check(self, name: str) -> builtins.list[Finding]:
+        """What `taxograph.check` finds, after what was changed by hand in Cypher."""
+        return self._on(name, lambda header: graphs.check(self.engine, header))
+
+    def user_data(self, name: str) -> UserData:
+        """How much of your own data in Neo4j would be deleted with the taxonomy."""
+        return self._on(name, self.engine.user_data, finished=False)
+
+    def delete(self, name: str, *, yes: bool = False) -> None:
+        """Needs `yes` if your own relationships, labels or properties would be deleted too."""
+
+        def attempt(header: Header) -> None:
+            if not yes and any(attached := self.engine.user_data(header)):
+                raise StoreError(f"Deleting {name!r} also deletes {attached}; give --yes if you mean to")
+            self.engine.delete(header)
+
+        self._on(name, attempt, finished=False)
 
     def copy(
         self, name: str, to: "Store | Address", *, new_name: str | None = None, replace: bool = False
@@ -126,15 +192,12 @@ class Store:
         """An exact copy, with its own edits and not those of what it replaces."""
         if not isinstance(to, Store):
             with open_store(to) as opened:
-                return self.copy(name, opened, new_name=new_name, replace=replace)
+                self.copy(name, opened, new_name=new_name, replace=replace)
+            return
         target, new_name = to.engine, tidy(name if new_name is None else new_name)
         graphs.claim(target, new_name, replace=replace)
-        old, taxonomy = self._on(name, lambda found: (found, graphs.load(self.engine, found)))
-        header, tables = to_rows(taxonomy, new_name)
-        header = header._replace(created=old.created)
-        return graphs.retrying(
-            lambda: target.write(header, tables, graphs.claim(target, new_name, replace=replace))
-        )
+        old, taxonomy = self._on(name, lambda found: (found, graphs.load(self.engine, found, mentions=True)))
+        graphs.retrying(lambda: graphs.save(target, taxonomy, new_name, replace=replace, created=old.created))
 
     def clean(self, older_than: float = ABANDONED_SECONDS) -> int:
         """Removes the half-written graphs of writers silent for so many seconds, and counts them."""
@@ -149,6 +212,7 @@ class Store:
     def result(self, cypher: str, params: Mapping[str, Any], *, write: bool = False) -> Result:
         """As `query`, with the column names even where there are no rows."""
         if not re.fullmatch(r"[\w-]*", cypher.strip()):
+            graphs.finish_all(self.engine)
             return graphs.retrying(lambda: self.engine.cypher(cypher, params, write=write))
         offered = {name: query for name, query in queries().items() if query.group != "internal"}
         if (query := offered.get(cypher.strip().lower().replace("-", "_"))) is None:
@@ -191,8 +255,8 @@ class Store:
 
         return self._on(name, lambda header: subgraph(self.engine, header))
 
-    def _on(self, name: str, work: Callable[[Header], T]) -> T:
-        return graphs.retrying(lambda: work(graphs.find(self.engine, name)))
+    def _on(self, name: str, work: Callable[[Header], T], *, finished: bool = True) -> T:
+        return graphs.retrying(lambda: work(graphs.find(self.engine, name, finished=finished)))
 
 
 def _rescue(taxonomy: Taxonomy, name: str) -> Path | None:

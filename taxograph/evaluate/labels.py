@@ -8,9 +8,10 @@ from taxograph.errors import InputError
 from taxograph.evaluate import counts
 from taxograph.model import Taxonomy
 from taxograph.model.graph import adjacency
+from taxograph.store import graphs
 from taxograph.store.engine import Engine
 from taxograph.store.queries import queries
-from taxograph.store.schema import Header, prefix
+from taxograph.store.schema import Header
 
 Path = tuple[str, ...]
 
@@ -41,14 +42,14 @@ def score_labels(engine: Engine, header: Header, tree: Taxonomy, labels: Sequenc
     if not labelled:
         raise InputError("No document has a category; name the field that holds it with --label-field")
     cells: Counter[tuple[Path, Path]] = Counter()
-    start = prefix(header.id, "Document")
+    ids = graphs.document_ids(engine, header)
     for first in range(0, len(labelled), engine.batch_rows):
         members = adjacency(labelled[first : first + engine.batch_rows])
         paths = list(members)
-        classes = [
-            {"number": n, "documents": [f"{start}{d}" for d in members[p]]} for n, p in enumerate(paths)
-        ]
-        for row in engine.run(queries()["label_counts"], {"classes": classes}, [header]).rows:
+        classes = [{"number": n, "documents": [ids[d] for d in members[p]]} for n, p in enumerate(paths)]
+        for row in engine.run(
+            queries()["label_counts"], {"classes": classes, "id": header.id}, [header]
+        ).rows:
             cells[tuple(tree.path(row["topic"])), paths[row["number"]]] += row["documents"]
     depth = max(len(path) for cell in cells for path in cell)
     return LabelScores(documents=len(labelled), levels=tuple(_level(cells, k + 1) for k in range(depth)))

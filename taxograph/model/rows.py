@@ -123,6 +123,15 @@ class TaggedDocument(NamedTuple):
     counts: tuple[int, ...] = ()  # How often each of them occurs.
 
 
+class KnownFile(NamedTuple):
+    """A file that a stored taxonomy was imported from or exported to."""
+
+    role: str  # source or export
+    path: str  # A digest of the resolved path.
+    suffix: str
+    last_edit: str | None = None  # The id of the latest edit at that time.
+
+
 @dataclass(frozen=True, kw_only=True)
 class Provenance:
     role: str = "induced"  # or gold

@@ -13,6 +13,7 @@ from taxograph.model.rows import (
     DeprecatedTerm,
     Document,
     Edge,
+    KnownFile,
     Membership,
     Provenance,
     Related,
@@ -41,6 +42,7 @@ class Taxonomy:
     artifacts: Mapping[str, bytes] = field(default_factory=dict)  # What `assign` needs. Never pickles.
     edits: tuple[Mapping[str, Any], ...] = ()  # Oldest first; plain JSON values only.
     provenance: Provenance = field(default_factory=Provenance)
+    files: tuple[KnownFile, ...] = field(default=(), compare=False)  # Stored, and never exported.
     # Set in a part of a stored taxonomy: the terms that were not loaded have ids below this.
     id_limit: int = field(default=0, compare=False)
     # Set by the reader of our own JSON: saving it over a taxonomy restores it, and replays no edit.

@@ -2,6 +2,7 @@
 
 import logging
 import os
+import re
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
@@ -15,7 +16,18 @@ from taxograph.store.engine import Result
 
 T = TypeVar("T")
 SCHEMES = [scheme + tls for scheme in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")]
-CONNECT_SECONDS, RETRY_SECONDS = 5, 4
+CONNECT_SECONDS = 5
+RETRY_SECONDS = 30  # The driver's default, which outlasts a cluster's election of a new leader.
+
+_GAP = r"(?:\s++|//[^\n\r]*+|/\*.*?\*/)"
+_PREAMBLE = re.compile(rf"\A(?:{_GAP}|(?:EXPLAIN|PROFILE)\b)*+", re.IGNORECASE | re.DOTALL)
+# Neo4j does not class these as reads. Nothing that writes can follow SHOW, but for TERMINATE.
+_DESCRIBES_SERVER = re.compile(
+    r"SHOW\b(?!.*\bTERMINATE\b).*"
+    r"|CALL\s+dbms\.(?:components|info|listConfig|listCapabilities|showCurrentUser)\b"
+    r"(?!.*\b(?:CALL|CREATE|MERGE|SET|DELETE|REMOVE|INSERT|FOREACH|LOAD)\b).*",
+    re.IGNORECASE | re.DOTALL,
+)
 
 # The driver logs each failed try, which would otherwise reach standard error beside our one line.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
@@ -80,8 +92,11 @@ class Connection:
             return Result(columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in result])
 
     def only_reads(self, text: str, params: Mapping[str, Any]) -> bool:
+        """A read session alone would still let commands such as CREATE USER through."""
+        statement = _PREAMBLE.sub("", text)
         with self._session() as session:
-            return session.run(f"EXPLAIN {text}", dict(params)).consume().query_type == "r"
+            summary = session.run(f"EXPLAIN {statement}", dict(params)).consume()
+        return summary.query_type == "r" or bool(_DESCRIBES_SERVER.fullmatch(statement))
 
     def close(self) -> None:
         self._driver.close()

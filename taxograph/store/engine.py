@@ -1,14 +1,13 @@
-"""What a place that holds taxonomies must do, and which one an address means."""
+"""What a place that holds taxonomies must do."""
 
-import os
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
 from contextlib import AbstractContextManager
-from pathlib import Path
 from typing import Any, NamedTuple, Protocol
 
+from taxograph.errors import plural
 from taxograph.store.delta import Delta
 from taxograph.store.queries import Query
-from taxograph.store.schema import Header, Tables
+from taxograph.store.schema import Header, Row, Tables
 
 
 class Result(NamedTuple):
@@ -16,24 +15,76 @@ class Result(NamedTuple):
     rows: list[dict[str, Any]]
 
 
+class UserData(NamedTuple):
+    """What users have attached to a taxonomy's nodes in Neo4j."""
+
+    relationships: int = 0
+    annotated: int = 0  # Our nodes and relationships with a label or property of theirs.
+
+    def __str__(self) -> str:
+        annotated = plural(self.annotated, "node or edge", "nodes and edges")
+        parts = (
+            self.relationships and f"{plural(self.relationships, 'relationship')} of yours",
+            self.annotated and f"your labels or properties on {annotated}",
+        )
+        return " and ".join(part for part in parts if part) or "nothing of yours"
+
+
 class Conflict(Exception):
     """The name no longer holds what the writer expected: another writer came first."""
 
 
 class Engine(Protocol):
-    """Each write is atomic, and raises `Conflict` unless the name still holds `old`."""
+    """Each write is atomic, and raises `Conflict` unless the name still holds `old`.
+
+    After reading, the caller checks that `header` is still current.
+    """
 
     batch_rows: int  # About how many rows one counting query should hold at once.
+    editable_by_hand: bool  # Whether users can write to the graph with Cypher.
 
     def headers(self) -> dict[str, Header]: ...
+
+    def finish(self, header: Header) -> None:
+        """Applies the rest of a pending write."""
+        ...
 
     def check_writable(self) -> None: ...
 
     def read(self, header: Header, names: Iterable[str]) -> Tables:
-        """Rows in order of position. The caller checks afterwards that `header` is still current."""
+        """Whole tables, in order of position."""
         ...
 
-    def write(self, header: Header, tables: Tables, old: Header | None) -> None: ...
+    def select(
+        self, header: Header, table: str, column: str, values: Collection[Any], *, starts: bool = False
+    ) -> list[Row]:
+        """The rows whose indexed column has, or `starts` with, one of the values."""
+        ...
+
+    def walk(self, header: Header, terms: Collection[int], *, up: bool, limit: int) -> list[int]:
+        """The terms with their ancestors or descendants. It may stop at `limit` of them."""
+        ...
+
+    def retired_terms(self, header: Header) -> list[tuple[int, str, str | None]]:
+        """The local id, name and IRI of each term that is kept only for the sake of users' data."""
+        ...
+
+    def user_data(self, header: Header) -> UserData: ...
+
+    def may_have_changed(self, header: Header) -> bool:
+        """A quick test for terms, topics and links that were added or deleted by hand."""
+        ...
+
+    def strays(self, header: Header, *, thorough: bool = False) -> list[tuple[tuple[str, ...], str]]:
+        """The names of what was added by hand and cannot be part of the taxonomy, each with the reason.
+
+        Unless `thorough`, it looks only if the taxonomy `may_have_changed`.
+        """
+        ...
+
+    def write(self, header: Header, tables: Tables) -> None:
+        """A new taxonomy."""
+        ...
 
     def update(self, header: Header, delta: Delta, old: Header) -> None: ...
 
@@ -54,14 +105,3 @@ class Engine(Protocol):
         ...
 
     def close(self) -> None: ...
-
-
-def open_engine(address: str | os.PathLike[str] | None) -> Engine:
-    address = os.fspath(address or os.environ.get("TAXOGRAPH_STORE") or "taxograph.db")
-    if "://" in address:
-        from taxograph.store.server import ServerEngine
-
-        return ServerEngine(address)
-    from taxograph.store.file import FileEngine
-
-    return FileEngine(Path(address).expanduser())

@@ -1,44 +1,52 @@
 """The store that needs no set-up: one SQLite file, with a table for each label and relationship type."""
 
-import json
 import os
 import sqlite3
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
-from itertools import chain, islice
+import tempfile
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
+from taxograph import progress
 from taxograph.errors import StoreError
+from taxograph.store import file_tables
 from taxograph.store.delta import Delta
-from taxograph.store.engine import Conflict, Result
+from taxograph.store.engine import Conflict, Result, UserData
+from taxograph.store.file_tables import APPLICATION_ID, HEADER, HEADER_MARKS
+from taxograph.store.migration import migrate
 from taxograph.store.queries import Query
-from taxograph.store.schema import FORMAT, HEADER_COLUMNS, TABLES, Header, Row, Table, Tables
+from taxograph.store.schema import FORMAT, TABLES, Header, Row, Tables
 
 if TYPE_CHECKING:
-    from taxograph.store.embedded import EmbeddedGraph
+    from taxograph.store.cypher.runner import CypherRunner
 
-APPLICATION_ID = int.from_bytes(b"TXGR")
 LOCK_TRIES, LOCK_SECONDS = 600, 0.2  # Short waits, since Ctrl-C cannot interrupt one.
-_TYPES = {"text": "TEXT", "texts": "TEXT", "int": "INTEGER", "float": "REAL", "bytes": "BLOB"}
-ROWS_A_STATEMENT = 64  # Much faster than a statement for each row.
-_HEADER = ", ".join(f'"{column}"' for column in Header._fields)
-_MARKS = ", ".join("?" * len(Header._fields))
+WRITE_CACHE_KB = 100_000  # Holds the indexes of a large taxonomy while they fill.
+
+
+class _OldFormat(Exception):
+    """The file must be migrated before it can be read."""
 
 
 class FileEngine:
     batch_rows = 300_000  # Each query has a high fixed cost here, so few large ones are quickest.
+    editable_by_hand = False
 
     def __init__(self, path: Path) -> None:
         self.path = path.absolute()
         self._scratch: dict[str, Tables] = {}
-        self._graph: EmbeddedGraph | None = None
+        self._migrated_copy: tempfile.TemporaryDirectory[str] | None = None
         self.headers()
 
     def headers(self) -> dict[str, Header]:
-        with self._transaction() as db:
-            found = db.execute(f"SELECT {_HEADER} FROM Taxonomy ORDER BY name") if db else ()
+        with self.reading() as db:
+            found = db.execute(f"SELECT {HEADER} FROM Taxonomy ORDER BY name") if db else ()
             return {row[1]: Header(*row) for row in found}
+
+    def finish(self, header: Header) -> None:
+        pass  # A write is one transaction, so none is ever pending.
 
     def check_writable(self) -> None:
         if not self.path.parent.is_dir():
@@ -53,97 +61,147 @@ class FileEngine:
     def read(self, header: Header, names: Iterable[str]) -> Tables:
         if header.id in self._scratch:
             return {name: self._scratch[header.id][name] for name in names}
-        with self._transaction() as db:
-            if db is None:
-                raise Conflict
-            slot = _slot(db, header)
-            return {name: _select(db, TABLES[name], slot) for name in names}
+        with self.reading_from(header) as (db, slot):
+            return {name: file_tables.read(db, TABLES[name], slot) for name in names}
 
-    def write(self, header: Header, tables: Tables, old: Header | None) -> None:
-        with self._writing() as db:
-            if old:
-                _drop(db, _slot(db, old))
-            elif db.execute("SELECT 1 FROM Taxonomy WHERE name = ?", (header.name,)).fetchone():
+    def select(
+        self, header: Header, table: str, column: str, values: Collection[Any], *, starts: bool = False
+    ) -> list[Row]:
+        if not values:
+            return []
+        with self.reading_from(header) as (db, slot):
+            return file_tables.select(db, TABLES[table], slot, column, values, starts)
+
+    def walk(self, header: Header, terms: Collection[int], *, up: bool, limit: int) -> list[int]:
+        with self.reading_from(header) as (db, slot):
+            return file_tables.walk(db, slot, terms, up, limit)
+
+    # Cypher only reads here, so users can attach nothing and change nothing.
+
+    def retired_terms(self, header: Header) -> list[tuple[int, str, str | None]]:
+        return []
+
+    def user_data(self, header: Header) -> UserData:
+        return UserData()
+
+    def may_have_changed(self, header: Header) -> bool:
+        return False
+
+    def strays(self, header: Header, *, thorough: bool = False) -> list[tuple[tuple[str, ...], str]]:
+        return []
+
+    def write(self, header: Header, tables: Tables) -> None:
+        with self.writing() as db:
+            if db.execute("SELECT 1 FROM Taxonomy WHERE name = ?", (header.name,)).fetchone():
                 raise Conflict
-            slot = db.execute(f"INSERT INTO Taxonomy ({_HEADER}) VALUES ({_MARKS})", header).lastrowid
-            for name, rows in tables.items():
-                _insert(db, TABLES[name], slot, rows)
+            file_tables.add_taxonomy(db, header, tables)
 
     def update(self, header: Header, delta: Delta, old: Header) -> None:
-        with self._writing() as db:
+        with self.writing() as db:
             slot = _slot(db, old)
-            db.execute(f"UPDATE Taxonomy SET ({_HEADER}) = ({_MARKS}) WHERE slot = {slot}", header)
-            for name, table in TABLES.items():
-                positions = [row[-1:] for row in delta.removed[name]]
-                db.executemany(f"DELETE FROM {name} WHERE taxonomy = {slot} AND position = ?", positions)
-                _insert(db, table, slot, delta.added[name])
+            db.execute(f"UPDATE Taxonomy SET ({HEADER}) = ({HEADER_MARKS}) WHERE slot = {slot}", header)
+            file_tables.apply(db, slot, delta)
 
     def delete(self, old: Header) -> None:
-        with self._writing() as db:
-            _drop(db, _slot(db, old))
+        with self.writing() as db:
+            file_tables.drop_taxonomy(db, _slot(db, old))
 
     @contextmanager
     def scratch(self, header: Header, tables: Tables) -> Iterator[None]:
         self._scratch[header.id] = tables
         try:
-            yield
+            with self._runner.scratch(header, tables):
+                yield
         finally:
             del self._scratch[header.id]
 
     def run(self, query: Query, params: Mapping[str, Any], scope: Sequence[Header]) -> Result:
-        return self._ask(set(scope), lambda graph: graph.run(query, params))
+        with self.reading() as db:
+            return self._runner.run(db, query.text, params, scope)
 
     def cypher(self, text: str, params: Mapping[str, Any], *, write: bool) -> Result:
-        return self._ask(set(self.headers().values()), lambda graph: graph.cypher(text, params))
+        with self.reading() as db:
+            return self._runner.run(db, text, params, None)
 
     def clean(self, older_than: float) -> int:
         return 0  # SQLite rolls an unfinished write back when the file is next opened.
 
     def close(self) -> None:
-        if self._graph:
-            self._graph.close()
-        self._graph = None
+        vars(self).pop("_runner", None)
+        if self._migrated_copy:
+            self._migrated_copy.cleanup()
+        self._migrated_copy = None
 
-    def _ask(self, scope: set[Header], question: "Callable[[EmbeddedGraph], Result]") -> Result:
-        """The graph in memory is kept until the taxonomies change, or a query outgrows it."""
-        from taxograph.store import embedded
+    @cached_property
+    def _runner(self) -> "CypherRunner":
+        from taxograph.store.cypher.runner import CypherRunner
 
-        memory = embedded.likely_memory(scope)
-        while True:
-            if self._graph is None or self._graph.scope != scope:
-                self.close()
-                self._graph = embedded.EmbeddedGraph(scope, self.read, memory)
-            try:
-                return question(self._graph)
-            except embedded.OutOfMemory:
-                memory = 2 * self._graph.memory
-                self.close()
-                if memory > embedded.MAX_MEMORY:
-                    raise
-            except (KeyboardInterrupt, Conflict):
-                self.close()  # A table may be half loaded.
-                raise
+        return CypherRunner()
 
     @contextmanager
-    def _writing(self) -> Iterator[sqlite3.Connection]:
+    def reading(self) -> Iterator[sqlite3.Connection | None]:
+        """A read transaction, or None while nothing is stored, so that reading never creates a file."""
+        if not self.path.exists():
+            yield None
+            return
+        try:
+            with self._transaction(self.path, write=False) as db:
+                yield db
+        except _OldFormat:
+            with self._transaction(self._migrated(), write=False) as db:
+                yield db
+
+    @contextmanager
+    def reading_from(self, header: Header) -> Iterator[tuple[sqlite3.Connection, int]]:
+        """A read transaction, and the taxonomy's slot."""
+        with self.reading() as db:
+            if db is None:
+                raise Conflict
+            yield db, _slot(db, header)
+
+    @contextmanager
+    def writing(self) -> Iterator[sqlite3.Connection]:
         self.check_writable()
-        with self._transaction(write=True) as db:
+        with self._transaction(self.path, write=True) as db:
             assert db is not None
             yield db
 
+    def _migrated(self) -> Path:
+        """The file itself once it is migrated, or a temporary copy if it cannot be written."""
+        if self._migrated_copy is None:
+            try:
+                with self.writing():
+                    progress.note(f"Migrating {self.path} to store format {FORMAT}.")
+                return self.path
+            except StoreError:
+                self._migrated_copy = self._migrate_copy()
+        return Path(self._migrated_copy.name, "store.db")
+
+    def _migrate_copy(self) -> "tempfile.TemporaryDirectory[str]":
+        folder = tempfile.TemporaryDirectory(prefix="taxograph-")
+        path = Path(folder.name, "store.db")
+        try:
+            with closing(sqlite3.connect(self.path)) as source, closing(sqlite3.connect(path)) as target:
+                source.backup(target)
+        except sqlite3.Error as error:
+            folder.cleanup()
+            raise StoreError(self._explain(error)) from error
+        with self._transaction(path, write=True):
+            return folder
+
     @contextmanager
-    def _transaction(self, *, write: bool = False) -> Iterator[sqlite3.Connection | None]:
-        """Gives a reader None while nothing is stored, so that reading never creates a file."""
-        if not write and not self.path.exists():
-            yield None
-            return
+    def _transaction(self, path: Path, *, write: bool) -> Iterator[sqlite3.Connection | None]:
         db = None
         try:
-            db = sqlite3.connect(self.path, timeout=LOCK_SECONDS, isolation_level=None)
-            is_new = self._begin(db, write)
-            if is_new and write:
-                _create(db)
-            yield None if is_new and not write else db
+            db = sqlite3.connect(path, timeout=LOCK_SECONDS, isolation_level=None)
+            version = self._begin(db, write)
+            if write:
+                db.execute(f"PRAGMA cache_size = -{WRITE_CACHE_KB}")
+                if version < FORMAT:
+                    (migrate if version else file_tables.create)(db)
+            elif 0 < version < FORMAT:
+                raise _OldFormat
+            yield db if version or write else None
             db.execute("COMMIT")
         except sqlite3.Error as error:
             raise StoreError(self._explain(error)) from error
@@ -151,8 +209,8 @@ class FileEngine:
             if db:
                 db.close()  # Rolls back whatever was not committed.
 
-    def _begin(self, db: sqlite3.Connection, write: bool) -> bool:
-        """Takes the lock, and tells whether the file is still empty."""
+    def _begin(self, db: sqlite3.Connection, write: bool) -> int:
+        """Takes the lock, and returns the file's format, or 0 if it is still empty."""
         for tries_left in reversed(range(LOCK_TRIES)):
             try:
                 if not db.in_transaction:
@@ -169,7 +227,7 @@ class FileEngine:
         # SQLite takes a file of one byte for an empty database.
         if application != APPLICATION_ID and (tables or application or self.path.stat().st_size):
             raise StoreError(self._not_a_store())
-        return not tables
+        return version if tables else 0
 
     def _not_a_store(self) -> str:
         return f"{self.path} is not a taxograph store, and was left as it is; give another --store"
@@ -185,21 +243,6 @@ class FileEngine:
         return f"The store {self.path} cannot be used ({error}), and is unchanged; {remedy}"
 
 
-def _ends(table: Table) -> list[str]:
-    return ["id"] if table.is_node else ["start_id", "end_id"]
-
-
-def _create(db: sqlite3.Connection) -> None:
-    header = ", ".join(f'"{name}" {_TYPES[kind]}' for name, kind in HEADER_COLUMNS.items())
-    db.execute(f"CREATE TABLE Taxonomy (slot INTEGER PRIMARY KEY, {header}, UNIQUE (name))")
-    for name, table in TABLES.items():
-        columns = ", ".join([*_ends(table), *(f'"{c}" {_TYPES[kind]}' for c, kind in table.columns.items())])
-        key = "PRIMARY KEY (taxonomy, position)"
-        db.execute(f"CREATE TABLE {name} (taxonomy INTEGER, {columns}, {key}) WITHOUT ROWID")
-    db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
-    db.execute(f"PRAGMA user_version = {FORMAT}")
-
-
 def _slot(db: sqlite3.Connection, header: Header) -> int:
     found = db.execute(
         "SELECT slot FROM Taxonomy WHERE id = ? AND revision = ?", (header.id, header.revision)
@@ -207,28 +250,3 @@ def _slot(db: sqlite3.Connection, header: Header) -> int:
     if (row := found.fetchone()) is None:
         raise Conflict
     return row[0]
-
-
-def _drop(db: sqlite3.Connection, slot: int) -> None:
-    for name in TABLES:
-        db.execute(f"DELETE FROM {name} WHERE taxonomy = {slot}")
-    db.execute(f"DELETE FROM Taxonomy WHERE slot = {slot}")
-
-
-def _insert(db: sqlite3.Connection, table: Table, slot: int | None, rows: Iterable[Row]) -> None:
-    if (at := table.list_column) is not None:
-        rows = (
-            (*r[:at], json.dumps(r[at], ensure_ascii=False) if r[at] else "[]", *r[at + 1 :]) for r in rows
-        )
-    width = len(table.ends) + len(table.columns)
-    marks, values = f"({slot}{', ?' * width})", chain.from_iterable(rows)
-    while batch := tuple(islice(values, ROWS_A_STATEMENT * width)):
-        db.execute(f"INSERT INTO {table.name} VALUES {', '.join([marks] * (len(batch) // width))}", batch)
-
-
-def _select(db: sqlite3.Connection, table: Table, slot: int) -> list[Row]:
-    columns = ", ".join(f'"{column}"' for column in [*_ends(table), *table.columns])
-    rows = db.execute(f"SELECT {columns} FROM {table.name} WHERE taxonomy = {slot} ORDER BY position")
-    if (at := table.list_column) is None:
-        return rows.fetchall()
-    return [(*r[:at], () if r[at] == "[]" else tuple(json.loads(r[at])), *r[at + 1 :]) for r in rows]

@@ -2,20 +2,29 @@
 
 import random
 import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable, Collection, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from dataclasses import replace as replace_fields
 from typing import TypeVar
 
-from taxograph.errors import InputError, NotFoundError, StoreError, did_you_mean, some
-from taxograph.model import Taxonomy, tidy
+from taxograph.errors import InputError, NotFoundError, StoreError, did_you_mean, plural, some, warn
+from taxograph.model import KnownFile, Scope, Taxonomy, quality, tidy
 from taxograph.model.garbage import without_collection
-from taxograph.store.delta import difference
+from taxograph.model.quality import Finding
+from taxograph.store import repair
+from taxograph.store.changes import Stored, plan
+from taxograph.store.columns import to_json
+from taxograph.store.delta import Delta
 from taxograph.store.engine import Conflict, Engine
-from taxograph.store.rows import from_rows, to_rows
-from taxograph.store.schema import TABLES, Header, Tables
+from taxograph.store.neighbourhood import NeedsWhole, read_scope
+from taxograph.store.rows import from_rows, known_files, to_rows
+from taxograph.store.schema import FORMAT, TABLES, Header, node_id
 
 T = TypeVar("T")
 TRIES = 20
+FINDINGS_SHOWN = 3
+_DOCUMENTS = ("Document", "ABOUT")
+_BULKY = ("Artifact", "MENTIONS", *_DOCUMENTS)
 
 
 def retrying(work: Callable[[], T]) -> T:
@@ -28,11 +37,15 @@ def retrying(work: Callable[[], T]) -> T:
     raise StoreError("Other writers keep changing this taxonomy; try again when they are done")
 
 
-def find(engine: Engine, name: str) -> Header:
+def find(engine: Engine, name: str, *, finished: bool = True) -> Header:
+    """If a write to it is committed and not yet applied, this first has it `finished`."""
     headers = engine.headers()
     if (header := headers.get(tidy(name))) is None:
         known = f" It holds {some(headers, 10)}." if headers else " It is empty; check --store."
         raise NotFoundError(f"The store has no taxonomy {name!r}.{did_you_mean(name, headers) or known}")
+    if header.pending and finished:
+        engine.finish(header)
+        return find(engine, name)
     return header
 
 
@@ -41,7 +54,7 @@ def unchanged(engine: Engine, *headers: Header) -> Iterator[None]:
     """Neo4j shows a reader each commit at once, so what was read counts only if no writer came between."""
     try:
         yield
-    except StoreError:
+    except (StoreError, NeedsWhole):
         _check_current(engine, headers)
         raise
     _check_current(engine, headers)
@@ -61,35 +74,141 @@ def claim(engine: Engine, name: str, *, replace: bool) -> Header | None:
     if old and not replace:
         raise StoreError(f"The store already has a taxonomy {name!r}; give --replace, or another --name")
     engine.check_writable()
-    return old
+    return find(engine, name) if old and old.pending else old
 
 
 @without_collection()
-def read(engine: Engine, header: Header, *, without: tuple[str, ...] = ()) -> Tables:
+def read(engine: Engine, header: Header, *, without: Collection[str] = ("MENTIONS",)) -> Stored:
+    stored, findings = read_with_findings(engine, header, without=without)
+    _warn_of(header, [finding for finding in findings if finding.detail != repair.RENAMED])
+    return stored
+
+
+def read_with_findings(
+    engine: Engine, header: Header, *, without: Collection[str], thorough: bool = False
+) -> tuple[Stored, list[Finding]]:
+    """The findings name what was changed by hand in Cypher."""
+    skipped = {"UndoRecord", *without}
+    if header.kind != "topics" and "MENTIONS" in skipped:
+        skipped.update(_DOCUMENTS)
     with unchanged(engine, header):
-        return engine.read(header, [name for name in TABLES if name not in without])
+        tables = engine.read(header, [name for name in TABLES if name not in skipped])
+    valid, findings = repair.repaired(tables) if engine.editable_by_hand else (tables, [])
+    findings += [Finding(repair.KIND, *each) for each in engine.strays(header, thorough=thorough)]
+    return Stored(header=header, tables=tables, taxonomy=from_rows(header, valid)), findings
 
 
-def load(engine: Engine, header: Header, *, artifacts: bool = True, documents: bool = True) -> Taxonomy:
-    without = (() if artifacts else ("Artifact",)) + (() if documents else ("Document", "ABOUT"))
-    return from_rows(header, read(engine, header, without=without))
+def read_part(engine: Engine, header: Header, scope: Scope) -> Stored:
+    if header.kind == "topics" or header.format < FORMAT or engine.may_have_changed(header):
+        raise NeedsWhole
+    with unchanged(engine, header):
+        tables = read_scope(engine, header, scope)
+    valid, findings = repair.repaired(tables) if engine.editable_by_hand else (tables, [])
+    if findings:
+        raise NeedsWhole
+    return Stored(header=header, tables=tables, taxonomy=from_rows(header, valid, partial=True), partial=True)
 
 
-def change(engine: Engine, old: Header, function: Callable[[Taxonomy], Taxonomy]) -> Taxonomy:
-    before = read(engine, old)
-    changed = function(from_rows(old, before))
-    header, after = to_rows(changed, old.name)
-    header = header._replace(created=old.created)
-    if (delta := difference(before, after)) is None:
-        engine.write(header, after, old)
-    else:
-        engine.update(header._replace(id=old.id, revision=old.revision + 1), delta, old)
+def load(
+    engine: Engine,
+    header: Header,
+    *,
+    artifacts: bool = True,
+    documents: bool = True,
+    mentions: bool = False,
+    scope: Scope | None = None,
+) -> Taxonomy:
+    if scope:
+        with suppress(NeedsWhole):
+            return read_part(engine, header, scope).taxonomy
+    wanted = {"Artifact": artifacts, "MENTIONS": mentions and documents} | dict.fromkeys(
+        _DOCUMENTS, documents
+    )
+    return read(engine, header, without=[name for name in wanted if not wanted[name]]).taxonomy
+
+
+def change(
+    engine: Engine, header: Header, function: Callable[[Taxonomy], Taxonomy], scope: Scope | None = None
+) -> Taxonomy:
+    """With a scope, the function is first tried on that part, and again on the whole if it finds nothing."""
+    if scope:
+        with suppress(NeedsWhole, NotFoundError):
+            return _change(engine, read_part(engine, header, scope), function)
+    return _change(engine, read(engine, header), function)
+
+
+def _change(engine: Engine, old: Stored, function: Callable[[Taxonomy], Taxonomy]) -> Taxonomy:
+    changed = function(old.taxonomy)
+    with without_collection():
+        header, delta = plan(engine, old, changed, replacing=False)
+    engine.update(header, delta, old.header)
     return changed
+
+
+def save(
+    engine: Engine,
+    taxonomy: Taxonomy,
+    name: str,
+    *,
+    replace: bool,
+    combine: Callable[[Taxonomy, Taxonomy], Taxonomy] | None = None,
+    created: str | None = None,
+) -> Taxonomy:
+    """`combine(old, new)` gives what to store in place of an old taxonomy; without it, that is `taxonomy`."""
+    dated = {} if created is None else {"created": created}
+    if (header := claim(engine, name, replace=replace)) is None:
+        header, tables = to_rows(taxonomy, tidy(name))
+        engine.write(header._replace(**dated), tables)  # type: ignore[arg-type]
+        return taxonomy
+    keeps_mentions = combine is not None and not taxonomy.mentions
+    old = read(engine, header, without=["MENTIONS"] if keeps_mentions else [])
+    result = combine(replace_fields(old.taxonomy, mentions=()), taxonomy) if combine else taxonomy
+    with without_collection():
+        revised, delta = plan(engine, old, result, replacing=True)
+    engine.update(revised._replace(**dated), delta, header)  # type: ignore[arg-type]
+    return result
+
+
+def change_files(
+    engine: Engine, header: Header, function: Callable[[tuple[KnownFile, ...]], Iterable[KnownFile]]
+) -> None:
+    engine.update(header._replace(files=to_json(list(function(known_files(header))))), Delta(), header)
+
+
+def finish_all(engine: Engine) -> None:
+    for header in engine.headers().values():
+        if header.pending:
+            engine.finish(header)
+
+
+@without_collection()
+def check(engine: Engine, header: Header) -> list[Finding]:
+    stored, changes = read_with_findings(engine, header, without=_BULKY, thorough=True)
+    return changes + quality.findings(stored.taxonomy)
+
+
+def name_changes(engine: Engine, header: Header) -> None:
+    """Before work that runs on the graph as it is: warns of changes by hand that break the rules."""
+    if engine.may_have_changed(header):
+        read(engine, header, without=_BULKY)
+
+
+def _warn_of(header: Header, findings: list[Finding]) -> None:
+    if findings:
+        shown, more = "; ".join(map(str, findings[:FINDINGS_SHOWN])), len(findings) - FINDINGS_SHOWN
+        rest = f"; `taxograph check` lists {plural(more, 'other change')}" if more > 0 else ""
+        warn(f"{header.name!r} was changed in Cypher: {shown}{rest}")
+
+
+def document_ids(engine: Engine, header: Header) -> list[str]:
+    """The `id` of the node of each of `Taxonomy.documents`."""
+    documents = dict.fromkeys(row[0] for row in engine.read(header, ["ABOUT"])["ABOUT"])
+    return [node_id(header.id, "Document", local) for local in documents]
 
 
 @contextmanager
 def scratch(engine: Engine, taxonomy: Taxonomy) -> Iterator[Header]:
-    header, tables = to_rows(taxonomy, "")
+    header, tables = to_rows(replace_fields(taxonomy, mentions=()), "")
     header = header._replace(name=f"scratch {header.id}")
     with engine.scratch(header, tables):
         yield header

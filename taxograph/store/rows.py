@@ -2,126 +2,167 @@
 
 import json
 import secrets
-from collections.abc import Mapping
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from itertools import repeat
+from typing import Any, NamedTuple
 
-from taxograph.errors import InputError
-from taxograph.model import Document, Edge, Label, Membership, Provenance, Taxonomy, Term, Topic, fold
+from taxograph.model import (
+    DeprecatedTerm,
+    Document,
+    Edge,
+    KnownFile,
+    Match,
+    Membership,
+    Note,
+    Provenance,
+    Related,
+    TaggedDocument,
+    Taxonomy,
+    Term,
+    Topic,
+    fold,
+)
 from taxograph.model.garbage import without_collection
+from taxograph.model.graph import adjacency
+from taxograph.model.iris import short_hash
+from taxograph.model.search import search_key
 from taxograph.model.validity import validate
-from taxograph.store.schema import FORMAT, Header, Row, Tables
+from taxograph.store.columns import column, decode, encode, to_json
+from taxograph.store.identity import document_ids, shared_id
+from taxograph.store.schema import FORMAT, SHARED_FROM, TABLES, TERM_TABLES, Header, Row, Tables
 
 ARTIFACT_PART = 2 * 2**20
+MAX_SEARCH_TEXT = 4000  # Neo4j's text index refuses long values.
+NUMBER, DEPTH = TABLES["Term"].at("number"), TABLES["Term"].at("depth")
+STATUS = TABLES["IS_A"].at("status")
+# The fields of a term whose elements are nodes: the field, the label, the relationship, the element.
+_ATTACHED: tuple[tuple[str, str, str, Any], ...] = (
+    ("notes", "Note", "HAS_NOTE", Note),
+    ("mappings", "Mapping", "HAS_MAPPING", Match),
+)
+
+
+class Counters(NamedTuple):
+    """What a change must know of the rows that it does not read."""
+
+    next_node: int = 0  # No local id is given twice, so that a node's `id` never comes to mean another.
+    next_position: int = 0
+    id_limit: int = 0  # Above every `Term.id`.
+    levels: Sequence[int] = ()  # How many terms there are at each depth.
+
+    @classmethod
+    def of(cls, header: Header) -> "Counters":
+        return cls(**json.loads(header.counters))
 
 
 @without_collection()
 def to_rows(taxonomy: Taxonomy, name: str) -> tuple[Header, Tables]:
-    """Numbers are converted on the way, since SQLite would store a NumPy scalar as raw bytes."""
+    """For a taxonomy that replaces none."""
     validate(taxonomy)
-    depth = taxonomy.term_depth
+    tables = tables_of(taxonomy)
+    return header_of(taxonomy, tables, name), tables
+
+
+def tables_of(
+    taxonomy: Taxonomy,
+    nodes: Mapping[int, int] | None = None,
+    documents: Sequence[int] | None = None,
+    depths: Mapping[int, int] | None = None,
+) -> Tables:
+    """`nodes` and `documents` give the local ids, and `depths` the terms' depths, where they are known."""
+    terms = (*taxonomy.terms, *(each.term for each in taxonomy.deprecated))
+    node = {term.id: int(term.id) for term in terms} if nodes is None else nodes
+    depths = taxonomy.term_depth if depths is None else depths
+    successors = [(each.term.id, id) for each in taxonomy.deprecated for id in each.replaced_by]
+
+    def links(table: str, rows: Sequence[Any]) -> list[Row]:
+        start, end = (map(node.__getitem__, column(rows, at)) for at in (0, 1))
+        return encode(table, rows, start_id=start, end_id=end)
+
+    members = taxonomy.memberships
     tables: Tables = {
-        "Term": [
-            (int(id), text, fold(text), uri, alt, definition, _json(labels) if labels else "[]",
-             None if count is None else int(count), status, depth.get(id, 0), n)
-            for n, (id, text, uri, alt, definition, labels, count, status, *_) in enumerate(taxonomy.terms)
-        ],
-        "Topic": [
-            (t.key, t.name, fold(t.name), t.key, int(t.depth), int(t.size), _real(t.coherence),
-             _json([int(cell) for cell in t.cells]), t.uri, t.status, n)
-            for n, t in enumerate(taxonomy.topics)
-        ],
-        "Document": [(n, d.name, d.excerpt, n) for n, d in enumerate(taxonomy.documents)],
+        "Term": _term_rows(taxonomy.terms, node, depths),
+        "DeprecatedTerm": _term_rows(terms[len(taxonomy.terms) :], node, {}),
         "Artifact": _parts(taxonomy.artifacts),
-        "Edit": [(n + 1, f"edit {n + 1}", n + 1, _json(edit), n) for n, edit in enumerate(taxonomy.edits)],
-        "IS_A": _pairs(taxonomy.edges),
-        "CANDIDATE_IS_A": _pairs(taxonomy.candidates),
-        "SUBTOPIC_OF": [
-            (t.key, t.parent, _real(t.score), t.status, n)
-            for n, t in enumerate(taxonomy.topics) if t.parent is not None
-        ],
-        "IN_TOPIC": [
-            (int(term), topic, float(score), int(rank), n)
-            for n, (term, topic, score, rank) in enumerate(taxonomy.memberships)
-        ],
-        "ABOUT": [(n, d.topic, float(d.score), 1, n) for n, d in enumerate(taxonomy.documents)],
-    }  # fmt: skip
-    return _header(taxonomy, name), tables
+        "Edit": [(n + 1, f"edit {n + 1}", n + 1, to_json(edit), n) for n, edit in enumerate(taxonomy.edits)],
+        "IS_A": links("IS_A", taxonomy.edges),
+        "CANDIDATE_IS_A": links("CANDIDATE_IS_A", taxonomy.candidates),
+        "RELATED_TO": links("RELATED_TO", taxonomy.related),
+        "REPLACED_BY": links("REPLACED_BY", successors),
+        "IN_TOPIC": encode(
+            "IN_TOPIC", members, start_id=(node[m.term] for m in members), end_id=column(members, 1)
+        ),
+        **_attached_rows(terms, node),
+        **_topic_rows(taxonomy.topics),
+        **_document_rows(
+            taxonomy, document_ids(taxonomy.documents) if documents is None else documents, node
+        ),
+    }
+    return {name: tables.get(name, []) for name in TABLES}
 
 
-@without_collection()
-def from_rows(header: Header, tables: Tables) -> Taxonomy:
-    """Tables that were not read give empty parts."""
-    links = {row[0]: row for row in tables["SUBTOPIC_OF"]}
-    parts: dict[str, list[bytes]] = {}
-    for _, name, _, data, _ in tables.get("Artifact", ()):
-        parts.setdefault(name, []).append(data)
-    return Taxonomy(
-        terms=tuple(
-            Term(id, name, uri, alt, definition, _labels(labels), count, status)
-            for id, name, _, uri, alt, definition, labels, count, status, _, _ in tables["Term"]
-        ),
-        edges=tuple(Edge(*row[:-1]) for row in tables["IS_A"]),
-        candidates=tuple(Edge(*row[:-1]) for row in tables["CANDIDATE_IS_A"]),
-        root=header.root,
-        topics=tuple(_topic(row, links.get(row[0], (None, None, None))) for row in tables["Topic"]),
-        memberships=tuple(Membership._make(row[:-1]) for row in tables["IN_TOPIC"]),
-        documents=tuple(
-            Document(row[1], about[1], about[2], row[2])
-            for row, about in zip(tables.get("Document", ()), tables.get("ABOUT", ()), strict=True)
-        ),
-        artifacts={name: b"".join(data) for name, data in parts.items()},
-        edits=tuple(json.loads(row[3]) for row in tables["Edit"]),
-        provenance=Provenance(
-            role=header.role,
-            method=header.method,
-            params=json.loads(header.params),
-            corpus=header.corpus,
-            language=header.language,
-            version=header.version,
-        ),
+def _term_rows(terms: Sequence[Term], node: Mapping[int, int], depths: Mapping[int, int]) -> list[Row]:
+    return encode(
+        "Term",
+        terms,
+        id=(node[term.id] for term in terms),
+        number=(None if node[term.id] == term.id else int(term.id) for term in terms),
+        folded=(fold(term.name) for term in terms),
+        depth=(depths.get(term.id, 0) for term in terms),
+        search=map(_search_text, terms),
     )
 
 
-def _header(taxonomy: Taxonomy, name: str) -> Header:
-    source = taxonomy.provenance
-    levels = [topic.depth for topic in taxonomy.topics] or taxonomy.term_depth.values()
-    return Header(
-        id=secrets.token_hex(6),
-        name=name,
-        kind="topics" if taxonomy.topics else "is-a",
-        role=source.role,
-        method=source.method,
-        params=_json(dict(source.params)),
-        corpus=source.corpus,
-        language=source.language,
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        version=source.version,
-        format=FORMAT,
-        revision=0,
-        root=None if taxonomy.root is None else int(taxonomy.root),
-        depth=int(max(levels, default=0)),
-        terms=len(taxonomy.terms),
-        edges=len(taxonomy.edges),
-        topics=max(0, len(taxonomy.topics) - 1),
-        documents=len(taxonomy.documents),
-    )
-
-
-def _pairs(edges: tuple[Edge, ...]) -> list[Row]:
-    return [
-        (
-            int(child),
-            int(parent),
-            None if score is None else float(score),
-            source,
-            int(support),
-            why,
-            status,
-            n,
-        )
-        for n, (child, parent, score, source, support, why, status, _) in enumerate(edges)
+def _search_text(term: Term) -> str:
+    if not (term.alt_names or term.labels or term.notations):
+        return search_key(term.name)[:MAX_SEARCH_TEXT]
+    labels = (label.text for label in term.labels if label.kind != "definition")
+    return "\n".join(map(search_key, (term.name, *term.notations, *term.alt_names, *labels)))[
+        :MAX_SEARCH_TEXT
     ]
+
+
+def _attached_rows(terms: Sequence[Term], node: Mapping[int, int]) -> Tables:
+    tables: Tables = {}
+    for field, label, link, _ in _ATTACHED:
+        owners: dict[str, tuple[int, Any]] = {}
+        for term in terms:
+            for each in getattr(term, field):
+                local = f"{node[term.id]}/{short_hash(to_json(each))}"
+                while local in owners:
+                    local += "+"
+                owners[local] = node[term.id], each
+        tables[label] = encode(label, [each for _, each in owners.values()], id=owners)
+        tables[link] = [(owner, local, n) for n, (local, (owner, _)) in enumerate(owners.items())]
+    return tables
+
+
+def _topic_rows(topics: Sequence[Topic]) -> Tables:
+    below = [topic for topic in topics if topic.parent is not None]
+    return {
+        "Topic": encode("Topic", topics, id=(t.key for t in topics), folded=(fold(t.name) for t in topics)),
+        "SUBTOPIC_OF": encode(
+            "SUBTOPIC_OF", below, start_id=(t.key for t in below), end_id=(t.parent for t in below)
+        ),
+    }
+
+
+def _document_rows(taxonomy: Taxonomy, ids: Sequence[int], node: Mapping[int, int]) -> Tables:
+    placed = taxonomy.documents
+    documents = encode("Document", placed, id=ids)
+    tagged = {shared_id(each.name, each.digest): each for each in taxonomy.mentions}
+    others = tagged.keys() - ids if tagged else set()
+    return {
+        "Document": documents + [(id, tagged[id].name, tagged[id].digest, None) for id in sorted(others)],
+        "ABOUT": encode("ABOUT", placed, start_id=ids, end_id=column(placed, 1), rank=repeat(1)),
+        "MENTIONS": [
+            (id, node[term], int(count))
+            for id, each in tagged.items()
+            for term, count in zip(each.terms, each.counts, strict=True)
+        ],
+    }
 
 
 def _parts(artifacts: Mapping[str, bytes]) -> list[Row]:
@@ -133,21 +174,131 @@ def _parts(artifacts: Mapping[str, bytes]) -> list[Row]:
     return [(*part, n) for n, part in enumerate(parts)]
 
 
-def _topic(row: Row, link: Row) -> Topic:
-    key, name, _, _, depth, size, coherence, cells, uri, status, _ = row
-    return Topic(key, name, link[1], depth, link[2], size, coherence, tuple(json.loads(cells)), uri, status)
+def header_of(taxonomy: Taxonomy, tables: Tables, name: str) -> Header:
+    """The header of a first save of these rows."""
+    source, levels = taxonomy.provenance, Counter(column(tables["Term"], DEPTH))
+    numbered = (row[0] for table in (*TERM_TABLES, "Document") for row in tables[table])
+    last_rows = (rows[-1] for table, rows in tables.items() if rows and TABLES[table].ordered)
+    counters = Counters(
+        next_node=1 + max((id for id in numbered if id < SHARED_FROM), default=-1),
+        next_position=1 + int(max(column(last_rows, -1), default=-1)),
+        id_limit=taxonomy.next_id,
+        levels=[levels[depth] for depth in range(1 + max(levels, default=0))],
+    )
+    return Header(
+        id=secrets.token_hex(6),
+        name=name,
+        kind="topics" if taxonomy.topics else "is-a",
+        role=source.role,
+        method=source.method,
+        params=to_json(dict(source.params)),
+        corpus=source.corpus,
+        language=source.language,
+        created=datetime.now(UTC).isoformat(timespec="seconds"),
+        version=source.version,
+        format=FORMAT,
+        revision=0,
+        root=None if taxonomy.root is None else int(taxonomy.root),
+        depth=int(max([topic.depth for topic in taxonomy.topics] or levels, default=0)),
+        terms=len(taxonomy.terms),
+        edges=len(taxonomy.edges),
+        topics=max(0, len(taxonomy.topics) - 1),
+        documents=len(tables["Document"]),
+        unreviewed=unreviewed(tables["IS_A"]),
+        counters=to_json(counters._asdict()),
+        files=to_json(taxonomy.files),
+    )
 
 
-def _labels(text: str) -> tuple[Label, ...]:
-    return () if text == "[]" else tuple(map(Label._make, json.loads(text)))
+def unreviewed(edges: Iterable[Row]) -> int:
+    return sum(row[STATUS] == "proposed" for row in edges)
 
 
-def _real(number: float | None) -> float | None:
-    return None if number is None else float(number)
+def term_numbers(tables: Tables) -> dict[int, int]:
+    """`Term.id` by local id."""
+    rows = (row for table in TERM_TABLES for row in tables.get(table, ()))
+    return {row[0]: row[0] if row[NUMBER] is None else row[NUMBER] for row in rows}
 
 
-def _json(value: Any) -> str:
-    try:
-        return json.dumps(value, ensure_ascii=False)
-    except TypeError as error:
-        raise InputError(f"Settings and edits must be plain JSON values: {error}") from error
+@without_collection()
+def from_rows(header: Header, tables: Tables, *, partial: bool = False) -> Taxonomy:
+    """Tables that were not read give empty parts."""
+    number, has_mentions = term_numbers(tables), "MENTIONS" in tables
+    tables = {name: tables.get(name, []) for name in TABLES}
+
+    def ends(table: str, at: int) -> Iterator[int]:
+        return map(number.__getitem__, column(tables[table], at))
+
+    def edges(table: str) -> tuple[Edge, ...]:
+        return decode(table, tables[table], Edge, child=ends(table, 0), parent=ends(table, 1))
+
+    successors = adjacency(zip(ends("REPLACED_BY", 0), ends("REPLACED_BY", 1), strict=True))
+    deprecated = _terms(tables, "DeprecatedTerm", number)
+    parts = adjacency((name, data) for _, name, _, data, _ in tables["Artifact"])
+    members = tables["IN_TOPIC"]
+    return Taxonomy(
+        terms=_terms(tables, "Term", number),
+        edges=edges("IS_A"),
+        candidates=edges("CANDIDATE_IS_A"),
+        related=tuple(map(Related, ends("RELATED_TO", 0), ends("RELATED_TO", 1))),
+        deprecated=tuple(DeprecatedTerm(term, tuple(successors.get(term.id, ()))) for term in deprecated),
+        root=header.root if header.root in number.values() else None,
+        topics=_topics(tables),
+        memberships=decode(
+            "IN_TOPIC", members, Membership, term=ends("IN_TOPIC", 0), topic=column(members, 1)
+        ),
+        documents=documents_of(tables),
+        mentions=_mentions(tables, number) if has_mentions else (),
+        artifacts={name: b"".join(data) for name, data in parts.items()},
+        edits=tuple(json.loads(row[3]) for row in tables["Edit"]),
+        provenance=Provenance(
+            role=header.role,
+            method=header.method,
+            params=json.loads(header.params),
+            corpus=header.corpus,
+            language=header.language,
+            version=header.version,
+        ),
+        files=known_files(header),
+        id_limit=Counters.of(header).id_limit if partial else 0,
+    )
+
+
+def known_files(header: Header) -> tuple[KnownFile, ...]:
+    return tuple(map(KnownFile._make, json.loads(header.files)))
+
+
+def _terms(tables: Tables, table: str, number: Mapping[int, int]) -> tuple[Term, ...]:
+    rows, given = tables[table], {}
+    for field, label, link, kind in _ATTACHED:
+        found = dict(zip(column(tables[label], 0), decode(label, tables[label], kind), strict=True))
+        owned = adjacency((row[0], found[row[1]]) for row in tables[link])
+        given[field] = [tuple(owned.get(row[0], ())) for row in rows] if owned else repeat(())
+    return decode(table, rows, Term, id=map(number.__getitem__, column(rows, 0)), **given)
+
+
+def _topics(tables: Tables) -> tuple[Topic, ...]:
+    rows, found = tables["Topic"], {row[0]: row for row in tables["SUBTOPIC_OF"]}
+    links = [found.get(row[0], (None, None, None)) for row in rows]
+    return decode("Topic", rows, Topic, key=column(rows, 0), parent=column(links, 1), score=column(links, 2))
+
+
+def documents_of(tables: Tables) -> tuple[Document, ...]:
+    links, found = tables["ABOUT"], {row[0]: row for row in tables["Document"]}
+    rows, at = [found[link[0]] for link in links], TABLES["ABOUT"].at("excerpt")
+    # A shared node may show the excerpt of another tree, so each link has its own copy.
+    excerpts = (link[at] if row[0] >= SHARED_FROM else row[3] for row, link in zip(rows, links, strict=True))
+    given = {"name": column(rows, 1), "digest": column(rows, 2), "topic": column(links, 1)}
+    return decode("ABOUT", links, Document, excerpt=excerpts, **given)
+
+
+def _mentions(tables: Tables, number: Mapping[int, int]) -> tuple[TaggedDocument, ...]:
+    """Mentions have no stored order, so they come by document name and term id."""
+    found = adjacency((document, (number[term], count)) for document, term, count in tables["MENTIONS"])
+    placed = set(column(tables["ABOUT"], 0))
+    tagged = (
+        TaggedDocument(name, digest, *zip(*sorted(found.get(id, ())), strict=True))
+        for id, name, digest, _ in tables["Document"]
+        if digest is not None and (id in found or id not in placed)
+    )
+    return tuple(sorted(tagged))

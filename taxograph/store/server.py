@@ -1,11 +1,14 @@
-"""Taxonomies in Neo4j. Every node is marked `:Taxograph`, and nothing without the mark is touched.
+"""Taxonomies in Neo4j. Every node is marked `:Taxograph`, and no node without the mark is changed.
 
-A graph is loaded in batches under a staged root, and one small transaction gives it its name.
+A new graph is loaded in batches under a staged root, and one small transaction gives it its name.
+A stored graph is changed in place: in one transaction if the change is small, and else through a journal.
+That is staged like a graph, committed by one small transaction, and then applied by whoever comes next.
 """
 
-import re
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import secrets
+from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
+from operator import itemgetter
 from typing import Any
 
 from neo4j import ManagedTransaction
@@ -13,18 +16,33 @@ from neo4j.exceptions import ConstraintError
 
 from taxograph import progress
 from taxograph.errors import InputError, StoreError
-from taxograph.store import statements
+from taxograph.model.names import check_document_id
+from taxograph.store import statements, steps, user_data
 from taxograph.store.connection import Connection
 from taxograph.store.delta import Delta
-from taxograph.store.engine import Conflict, Result
+from taxograph.store.engine import Conflict, Result, UserData
 from taxograph.store.queries import Query, queries
-from taxograph.store.schema import ABANDONED_SECONDS, FORMAT, TABLES, Header, Row, Table, Tables, prefix
+from taxograph.store.schema import (
+    ABANDONED_SECONDS,
+    DEFAULTS,
+    FORMAT,
+    TABLES,
+    Header,
+    Row,
+    Tables,
+    node_id,
+    prefix,
+)
+from taxograph.store.server_rows import local_id, with_local_ids, with_node_ids
 
 BATCH = 10_000
+BATCHES_A_TRANSACTION = 3  # More would strain a server with a small heap.
+INDEX_WAIT_SECONDS = 3600
 
 
 class ServerEngine:
     batch_rows = 30_000  # Neo4j groups rows more slowly as its hash tables grow.
+    editable_by_hand = True
 
     def __init__(self, address: str) -> None:
         self.connection = Connection(address)
@@ -41,42 +59,112 @@ class ServerEngine:
             raise StoreError(
                 f"{self.connection.address} has format {newest}, newer than {FORMAT}; upgrade taxograph"
             )
-        return {root["name"]: Header(*map(root.get, Header._fields)) for root in roots}
+        return {root["name"]: Header(*map((DEFAULTS | root).get, Header._fields)) for root in roots}
 
     def check_writable(self) -> None:
-        if not self._has_schema:
-            for statement in statements.SCHEMA:
-                self.connection.write(statement)
-            self._has_schema = True
+        if self._has_schema:
+            return
+        for statement in statements.SCHEMA:
+            self.connection.write(statement)
+        for name, state in self.connection.read(statements.INDEX_STATES):
+            if state == "POPULATING":
+                self.connection.write("CALL db.awaitIndex($name, $wait)", name=name, wait=INDEX_WAIT_SECONDS)
+        self._has_schema = True
 
     def read(self, header: Header, names: Iterable[str]) -> Tables:
-        return {name: self._read(header, TABLES[name]) for name in names}
+        # Looking for a type that nothing in the database has would still visit every term.
+        (used,) = self.connection.read(
+            "CALL db.relationshipTypes() YIELD relationshipType AS t RETURN collect(t)"
+        )[0]
+        tables: Tables = {}
+        for name in names:
+            table = TABLES[name]
+            rows = self._rows(header, name, statements.read(table)) if table.is_node or name in used else []
+            tables[name] = sorted(rows, key=itemgetter(-1)) if table.ordered else rows
+        return tables
 
-    def write(self, header: Header, tables: Tables, old: Header | None) -> None:
-        def swap(tx: ManagedTransaction) -> None:
-            if old:
-                _expect(tx, "retire", id=old.id, revision=old.revision)
+    def select(
+        self, header: Header, table: str, column: str, values: Collection[Any], *, starts: bool = False
+    ) -> list[Row]:
+        schema, wanted = TABLES[table], list(set(values))
+        if column in schema.keys:
+            wanted = [node_id(header.id, schema.ends[schema.keys.index(column)], each) for each in wanted]
+        statement = statements.select(schema, column, starts)
+        parts = (wanted[start : start + BATCH] for start in range(0, len(wanted), BATCH))
+        return [row for part in parts for row in self._rows(header, table, statement, values=part)]
+
+    def walk(self, header: Header, terms: Collection[int], *, up: bool, limit: int) -> list[int]:
+        ids = [node_id(header.id, "Term", term) for term in terms]
+        found = self.connection.read(statements.walk(up), values=ids, limit=limit) if ids else []
+        return [id for ((node,),) in found if (id := local_id(header.id, "Term")(node)) is not None]
+
+    def retired_terms(self, header: Header) -> list[tuple[int, str, str | None]]:
+        found = self.connection.read(_text("retired_terms"), id=header.id)
+        return [(local_id(header.id, "Term")(id), str(name), uri and str(uri)) for id, name, uri in found]
+
+    def user_data(self, header: Header) -> UserData:
+        return self.connection.transaction(lambda tx: user_data.count(tx, header.id))
+
+    def may_have_changed(self, header: Header) -> bool:
+        return any(now != then for now, then in self.connection.read(_text("census"), id=header.id))
+
+    def strays(self, header: Header, *, thorough: bool = False) -> list[tuple[tuple[str, ...], str]]:
+        if not (thorough or self.may_have_changed(header)):
+            return []
+        found = self.connection.read(_text("strays"), id=header.id)
+        return [(tuple(str(name)[:100] for name in names), reason) for names, reason in found]
+
+    def write(self, header: Header, tables: Tables) -> None:
+        def publish(tx: ManagedTransaction) -> None:
             try:
                 _expect(tx, "publish", id=header.id, name=header.name)
             except ConstraintError:
                 raise Conflict from None
 
-        with self._staged(header, tables):
-            self.connection.transaction(swap)
+        with self._staged(header._asdict()):
+            self._load(header, tables)
+            self.connection.transaction(publish)
+        self._take_census(header)
 
     def update(self, header: Header, delta: Delta, old: Header) -> None:
-        def apply(tx: ManagedTransaction) -> None:
-            _expect(tx, "revise", id=old.id, revision=old.revision, header=header._asdict())
-            for name, table in reversed(TABLES.items()):
-                kept = {row[0] for row in delta.added[name]} if table.is_node else set()
-                if gone := [row for row in delta.removed[name] if row[0] not in kept]:
-                    tx.run(statements.remove(table), _params(header, table, gone)).consume()
-            for name, table in TABLES.items():
-                if rows := delta.added[name]:
-                    statement = statements.merge(table) if table.is_node else statements.create(table)
-                    tx.run(statement, _params(header, table, rows)).consume()
+        self.check_writable()
+        _check_document_ids(delta.added)
 
-        self.connection.transaction(apply)
+        def apply(tx: ManagedTransaction) -> steps.Outcome:
+            _expect(tx, "revise", id=old.id, revision=old.revision, header=header._asdict())
+            outcome = steps.Outcome()
+            for step in steps.steps_of(header.id, delta, BATCH):
+                outcome.add(steps.apply(tx, header.id, step))
+            return outcome
+
+        if delta.tagged is None and delta.size <= BATCHES_A_TRANSACTION * BATCH:
+            self.connection.transaction(apply).report()
+        else:
+            self.finish(self._commit_journal(header, delta, old))
+        if delta.whole:
+            self._take_census(header)
+
+    def finish(self, header: Header) -> None:
+        def next_step(tx: ManagedTransaction) -> steps.Outcome | None:
+            found = tx.run(_text("next_step"), id=header.id, journal=header.pending).value()
+            if found:
+                return steps.apply(tx, header.id, steps.Step.unpacked(found[0]))
+            tx.run(_text("close_journal"), id=header.id, journal=header.pending).consume()
+            return None
+
+        outcome = steps.Outcome()
+        try:
+            left = self.connection.read(_text("steps_left"), journal=header.pending)[0][0]
+            with progress.stage("changing the graph in Neo4j", left) as advance:
+                while done := self.connection.transaction(next_step):
+                    outcome.add(done)
+                    advance(1)
+        except StoreError as error:
+            raise StoreError(
+                f"A change to {header.name!r} is safely stored, and the next command that may write will "
+                f"finish it. This one could not: {error}"
+            ) from error
+        outcome.report()
 
     def delete(self, old: Header) -> None:
         self.connection.transaction(lambda tx: _expect(tx, "retire", id=old.id, revision=old.revision))
@@ -85,7 +173,8 @@ class ServerEngine:
 
     @contextmanager
     def scratch(self, header: Header, tables: Tables) -> Iterator[None]:
-        with self._staged(header, tables):
+        with self._staged(header._asdict()):
+            self._load(header, tables)
             self.connection.write(_text("lend"), id=header.id, name=header.name)
             yield
 
@@ -93,16 +182,17 @@ class ServerEngine:
         return self.connection.query(query.text, params)
 
     def cypher(self, text: str, params: Mapping[str, Any], *, write: bool) -> Result:
-        # A read session alone still lets commands such as CREATE USER through.
-        bare = re.sub(r"(?i)^\s*(EXPLAIN|PROFILE)\b", "", text)
-        if not write and not self.connection.only_reads(bare, params):
+        if not write and not self.connection.only_reads(text, params):
             raise InputError("The query would change the database; give --write if that is what you want")
         return self.connection.query(text, params, write=write)
 
     def clean(self, older_than: float, own: str = "") -> int:
-        leftovers = self.connection.write(_text("abandon"), age=older_than * 1000, own=own)
+        self.connection.write(_text("abandon"), age=older_than * 1000, own=own)
+        leftovers = self.connection.write("MATCH (x:RetiredTaxonomy:Taxograph) RETURN x.id")
         for (root,) in leftovers:
-            self.connection.query(_text("purge"), {"id": root}, write=True)
+            for part in ("purge_documents", "purge"):
+                while self.connection.write(_text(part), id=root, limit=BATCH // 2)[0][0]:
+                    pass
             self.connection.write(_text("purge_root"), id=root)
         return len(leftovers)
 
@@ -110,48 +200,71 @@ class ServerEngine:
         self.connection.close()
 
     @contextmanager
-    def _staged(self, header: Header, tables: Tables) -> Iterator[None]:
-        """The graph under a root without a name. Unless it is published meanwhile, it is removed."""
+    def _staged(self, properties: dict[str, Any]) -> Iterator[None]:
+        """A root without a name. Unless it is published or committed meanwhile, it goes, with all it has."""
         self.check_writable()
         try:
-            self.connection.write(_text("stage"), header=header._asdict() | {"name": None})
-            with progress.stage("writing to Neo4j", sum(map(len, tables.values()))) as advance:
-                for name, rows in tables.items():
-                    size = 4 if name == "Artifact" else BATCH
-                    for start in range(0, len(rows), size):
-                        advance(self._load(header, TABLES[name], rows[start : start + size]))
+            self.connection.write(_text("stage"), header=properties | {"name": None})
             yield
         except KeyboardInterrupt:
             # Stop at once: the next write removes a retired graph.
             with suppress(StoreError):
-                self.connection.write(_text("abandon"), age=ABANDONED_SECONDS * 1000, own=header.id)
+                self.connection.write(_text("abandon"), age=ABANDONED_SECONDS * 1000, own=properties["id"])
             raise
         except Exception:
-            self._sweep(header)
+            self._sweep(properties["id"])
             raise
-        self._sweep(header)
+        self._sweep(properties["id"])
 
-    def _sweep(self, header: Header) -> None:
+    def _sweep(self, own: str) -> None:
         with suppress(StoreError):  # What is stored is right already, and the next write tries again.
-            self.clean(ABANDONED_SECONDS, header.id)
+            self.clean(ABANDONED_SECONDS, own)
 
-    def _load(self, header: Header, table: Table, rows: list[Row]) -> int:
-        def load(tx: ManagedTransaction) -> int:
-            _expect(tx, "touch", id=header.id)
-            made = tx.run(statements.create(table), _params(header, table, rows)).consume().counters
-            if made.relationships_created != len(rows):
-                raise Conflict
-            return len(rows)
+    def _write_staged(self, root: str, statement: str, **params: Any) -> None:
+        def write(tx: ManagedTransaction) -> None:
+            _expect(tx, "touch", id=root)
+            tx.run(statement, params, id=root).consume()
 
-        return self.connection.transaction(load)
+        self.connection.transaction(write)
 
-    def _read(self, header: Header, table: Table) -> list[Row]:
-        found = self.connection.read(statements.select(table), **_params(header, table, []))
-        rows = [row for (row,) in found]
-        if (at := table.list_column) is not None:
-            for row in rows:
-                row[at] = tuple(row[at] or ())
-        return sorted(map(tuple, rows), key=lambda row: row[-1])
+    def _load(self, header: Header, tables: Tables) -> None:
+        _check_document_ids(tables)
+        with progress.stage("writing to Neo4j", sum(map(len, tables.values()))) as advance:
+            for name, table in TABLES.items():
+                # Another taxonomy may hold a document already.
+                statement = statements.overwrite(table) if name == "Document" else statements.create(table)
+                for step in steps.batched("create", name, tables[name], BATCH):
+                    self._write_staged(header.id, statement, rows=with_node_ids(header.id, table, step.rows))
+                    advance(len(step.rows))
+
+    def _commit_journal(self, header: Header, delta: Delta, old: Header) -> Header:
+        journal = secrets.token_hex(6)
+        header = header._replace(pending=journal)
+
+        def commit(tx: ManagedTransaction) -> None:
+            _expect(tx, "commit_journal", id=journal)
+            _expect(tx, "revise", id=old.id, revision=old.revision, header=header._asdict())
+
+        with self._staged({"id": journal, "steps": 0, "done": 0}):
+            for step in progress.track(steps.steps_of(header.id, delta, BATCH), "writing to Neo4j"):
+                self._write_staged(journal, _text("add_step"), data=step.packed())
+            self.connection.transaction(commit)
+        return header
+
+    def _take_census(self, header: Header) -> None:
+        with suppress(StoreError):  # Without it, the next command only looks more closely.
+            counts = [now for now, _ in self.connection.read(_text("census"), id=header.id)]
+            self.connection.write(f"{statements.ROOT} SET x.census = $counts", id=header.id, counts=counts)
+
+    def _rows(self, header: Header, table: str, statement: str, **params: Any) -> list[Row]:
+        prefixes = [prefix(header.id, label) for label in TABLES[table].ends]
+        found = self.connection.read(statement, id=header.id, prefixes=prefixes, **params)
+        return with_local_ids(header.id, TABLES[table], [row for (row,) in found])
+
+
+def _check_document_ids(tables: Tables) -> None:
+    for row in tables["Document"]:
+        check_document_id(row[1])
 
 
 def _text(name: str) -> str:
@@ -161,7 +274,3 @@ def _text(name: str) -> str:
 def _expect(tx: ManagedTransaction, query: str, **params: Any) -> None:
     if not list(tx.run(_text(query), params)):
         raise Conflict
-
-
-def _params(header: Header, table: Table, rows: list[Row]) -> dict[str, Any]:
-    return {"id": header.id, "prefixes": [prefix(header.id, label) for label in table.ends], "rows": rows}

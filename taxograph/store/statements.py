@@ -1,63 +1,147 @@
-"""Neo4j statements for each table. Only the schema's names go in; users' text is always a parameter."""
+"""Neo4j statements for each table. Only the schema's names go in; users' text is always a parameter.
 
-from taxograph.store.schema import TABLES, UNPLACED, Table
+`$id` is the taxonomy's id. In `$rows`, nodes are given by their whole `id`.
+"""
 
-_LABELS = ["Taxonomy", *(name for name, table in TABLES.items() if table.is_node)]
+from taxograph.store.schema import TABLES, TERM_TABLES, UNPLACED, TableSchema
+
+NODE_TABLES = [table for table in TABLES.values() if table.is_node]
+_LABELS = ["Taxonomy", *(f"{state}{table.name}" for state in ("", "Retired") for table in NODE_TABLES)]
+_INDEXED = ("name", "folded", "uri", "key", "number", "depth")
 SCHEMA = (
     # Labels are listed oldest first, and `labels(n)[0]` should be the kind of node, not the marker.
     f"UNWIND {_LABELS} AS label CALL db.createLabel(label) RETURN label",
     "CREATE CONSTRAINT taxograph_id IF NOT EXISTS FOR (n:Taxograph) REQUIRE n.id IS UNIQUE",
     "CREATE CONSTRAINT taxograph_claim IF NOT EXISTS FOR (n:Taxograph) REQUIRE n.claim IS UNIQUE",
-    "CREATE INDEX taxograph_name IF NOT EXISTS FOR (n:Taxograph) ON (n.name)",
-    "CREATE INDEX taxograph_folded IF NOT EXISTS FOR (n:Taxograph) ON (n.folded)",
-    "CALL db.awaitIndex('taxograph_folded')",
+    *(f"CREATE INDEX taxograph_{key} IF NOT EXISTS FOR (n:Taxograph) ON (n.{key})" for key in _INDEXED),
+    "CREATE FULLTEXT INDEX taxograph_text IF NOT EXISTS FOR (n:Term|Topic) "
+    "ON EACH [n.name, n.alt_names, n.labels, n.definition, n.description]",
 )
-_ROOT = "MATCH (x:Taxograph {id: $id})"
-_NUMBERED = ("Term", "Document", "Edit")
-# For what a user leaves out of an edge that they add through Cypher.
-_DEFAULTS = {"position": UNPLACED, "source": "'cypher'", "support": 0, "status": "'proposed'"}
+INDEX_STATES = "SHOW INDEXES YIELD name, state WHERE name STARTS WITH 'taxograph_' RETURN name, state"
+ROOT = "MATCH (x:Taxograph {id: $id})"
+_ENDS = "UNWIND $rows AS row MATCH (a:Taxograph {id: row[0]}) MATCH (b:Taxograph {id: row[1]})"
 
 
-def _id(end: int) -> str:
-    return f"id: $prefixes[{end}] + toString(row[{end}])"
-
-
-def _values(table: Table) -> str:
+def _values(table: TableSchema) -> str:
     return ", ".join(f"{column}: row[{n}]" for n, column in enumerate(table.columns, len(table.ends)))
 
 
-def create(table: Table) -> str:
-    """Makes one relationship for each of `$rows`: the row itself, or its node's tie to the root."""
+def create(table: TableSchema) -> str:
+    if not table.is_node:
+        return f"{_ENDS} CREATE (a)-[:{table.name} {{{_values(table)}}}]->(b)"
+    node = f"(:{table.name}:Taxograph {{id: row[0], {_values(table)}}})"
+    owner = f"(x)-[:{table.owner}]->" if table.owner else ""
+    return f"{ROOT} UNWIND $rows AS row CREATE {owner}{node}"
+
+
+def overwrite(table: TableSchema) -> str:
+    """Changes a node or mention in place, so that what users attached to it stays, or else creates it.
+
+    Returns the nodes that had been merged into another.
+    """
+    if not table.is_node:
+        return f"{_ENDS} MERGE (a)-[r:{table.name}]->(b) SET r += {{{_values(table)}}}"
+    kinds = [TABLES[name] for name in TERM_TABLES] if table.name in TERM_TABLES else [table]
+    others = [kind for kind in kinds if kind != table]
+    labels = ":".join([*(kind.name for kind in others), *(f"Retired{kind.name}" for kind in kinds)])
+    owners = "|".join(["HAS_RETIRED", *(f"{kind.owner}" for kind in others)])
+    return f"""{ROOT} UNWIND $rows AS row MERGE (n:Taxograph {{id: row[0]}})
+        REMOVE n:{labels} SET n:{table.name}, n += {{{_values(table)}}}
+        {"SET n.excerpt = coalesce(n.excerpt, " + _OTHERS_EXCERPT + ")" if table.name == "Document" else ""}
+        FOREACH (old IN [(n)<-[r:{owners}]-(:Taxograph) | r] | DELETE old)
+        {f"MERGE (n)<-[:{table.owner}]-(x)" if table.owner else ""}
+        WITH n WHERE n.merged_into IS NOT NULL RETURN n.id"""
+
+
+def _stored_link(table: TableSchema) -> str:
+    """Finds the relationship `r` that each row stands for. The row ends in its stored position."""
+    position = f"WHERE coalesce(r.position, {UNPLACED}) = row[-1]" if table.ordered else ""
+    return f"{_ENDS} MATCH (a)-[r:{table.name}]->(b) {position} WITH a, b, row, head(collect(r)) AS r"
+
+
+def change(table: TableSchema) -> str:
+    return f"{_stored_link(table)} SET r += {{{_values(table)}}}"
+
+
+def _family(table: TableSchema) -> str:
+    """Rejecting and accepting turn an edge into a candidate and back, and it is still the same edge."""
+    return table.name.removeprefix("CANDIDATE_")
+
+
+def unlink(table: TableSchema) -> str:
+    """A relationship with properties of the user's is kept as a `RETIRED_LINK`."""
+    annotated = f"any(key IN keys(r) WHERE NOT key IN {list(table.columns)})"
+    return f"""{_stored_link(table)}
+        FOREACH (_ IN CASE WHEN {annotated} THEN [1] ELSE [] END |
+            CREATE (a)-[kept:RETIRED_LINK]->(b)
+            SET kept = properties(r), kept.retired_type = '{_family(table)}')
+        DELETE r"""
+
+
+def relink(table: TableSchema) -> str:
+    """Gives new relationships the properties of the user's that they had before."""
+    position = "WHERE r.position = row[-1]" if table.ordered else ""
+    return f"""{_ENDS} MATCH (a)-[kept:RETIRED_LINK {{retired_type: '{_family(table)}'}}]->(b)
+        MATCH (a)-[r:{table.name}]->(b) {position}
+        WITH r, row, kept, properties(kept) AS old
+        SET r += old SET r += {{{_values(table)}}} REMOVE r.retired_type DELETE kept"""
+
+
+def _returned(table: TableSchema) -> str:
+    ids, holder = (["a.id"], "a") if table.is_node else (["a.id", "b.id"], "r")
+    return f"RETURN [{', '.join([*ids, *(f'{holder}.{column}' for column in table.columns)])}]"
+
+
+def read(table: TableSchema) -> str:
+    """`$prefixes` has what the id of each end starts with."""
+    start = TABLES[table.ends[0]]
+    if table.is_node and not table.owner:
+        return f"{_seek('a', 'STARTS WITH $prefixes[0]')} AND a:{table.name} {_returned(table)}"
+    owners = "HAS_TERM|HAS_DEPRECATED_TERM" if table.reaches_deprecated else start.owner
+    found = f"{ROOT}-[:{owners}]->(a:Taxograph)"
     if table.is_node:
-        node = f"(:{table.name}:Taxograph {{{_id(0)}, {_values(table)}}})"
-        return f"{_ROOT} UNWIND $rows AS row CREATE (x)-[:{table.owner}]->{node}"
-    ends = f"MATCH (a:Taxograph {{{_id(0)}}}) MATCH (b:Taxograph {{{_id(1)}}})"
-    return f"UNWIND $rows AS row {ends} CREATE (a)-[:{table.name} {{{_values(table)}}}]->(b)"
+        return f"{found} {_returned(table)}"
+    return f"{found}-[r:{table.name}]->(b:Taxograph) WHERE b.id STARTS WITH $prefixes[1] {_returned(table)}"
 
 
-def merge(table: Table) -> str:
-    """Changes a node in place, so that what users attached to it stays."""
-    return (
-        f"{_ROOT} UNWIND $rows AS row MERGE (n:Taxograph {{{_id(0)}}}) "
-        f"ON CREATE SET n:{table.name} SET n += {{{_values(table)}}} MERGE (n)<-[:{table.owner}]-(x)"
-    )
+def _seek(node: str, test: str, key: str = "id") -> str:
+    return f"MATCH ({node}:Taxograph) USING INDEX {node}:Taxograph({key}) WHERE {node}.{key} {test}"
 
 
-def remove(table: Table) -> str:
-    start = f"UNWIND $rows AS row MATCH (a:Taxograph {{{_id(0)}}})"
+def select(table: TableSchema, column: str, starts: bool) -> str:
+    """The rows with one of `$values` in an indexed column."""
+    start, test = "UNWIND $values AS value", "STARTS WITH value" if starts else "= value"
     if table.is_node:
-        return f"{start} DETACH DELETE a"
-    return f"{start} MATCH (a)-[r:{table.name} {{position: row[-1]}}]->(:Taxograph) DELETE r"
+        owned = f"EXISTS {{ (a)<-[:{table.owner}]-(x) }}" if table.owner else "true"
+        found = f"{_seek('a', test, column)} WITH x, a WHERE a:{table.name} AND {owned}"
+        return f"{ROOT} {start} {found} {_returned(table)}"
+    found = _seek("a" if column == "start_id" else "b", test)
+    link = f"WITH * MATCH (a:Taxograph)-[r:{table.name}]->(b:Taxograph) WITH a, r, b"
+    return f"{start} {found} {link} WHERE b.id STARTS WITH $prefixes[1] {_returned(table)}"
 
 
-def select(table: Table) -> str:
-    start = f"{_ROOT}-[:{TABLES[table.ends[0]].owner}]->(a:Taxograph)"
-    local = [f"substring({node}.id, size($prefixes[{n}]))" for n, node in enumerate("ab"[: len(table.ends)])]
-    ids = [
-        f"toInteger({id})" if label in _NUMBERED else id for id, label in zip(local, table.ends, strict=True)
-    ]
-    holder = "a" if table.is_node else "r"
-    row = ", ".join([*ids, *(f"coalesce({holder}.{c}, {_DEFAULTS.get(c, 'null')})" for c in table.columns)])
-    if table.is_node:
-        return f"{start} RETURN [{row}]"
-    return f"{start}-[r:{table.name}]->(b:Taxograph) WHERE b.id STARTS WITH $prefixes[1] RETURN [{row}]"
+def walk(up: bool) -> str:
+    arrow = "-[:IS_A*0..]->" if up else "<-[:IS_A*0..]-"
+    return f"""UNWIND $values AS value {_seek("a", "= value")} MATCH (a){arrow}(b)
+        WITH DISTINCT b WHERE b:Taxograph RETURN [b.id] LIMIT $limit"""
+
+
+_OTHERS_EXCERPT = """head([(n)-[r:ABOUT]->(k:Taxograph)
+    WHERE r.excerpt IS NOT NULL AND NOT k.id STARTS WITH $id | r.excerpt])"""
+_OWN_MENTIONS = "(n)-[r:MENTIONS]->(t:Taxograph) WHERE t.id STARTS WITH $id"
+# A row is a document's id, name and digest, and the ids and counts of its terms.
+TAG = f"""{ROOT} UNWIND $rows AS row MERGE (n:Taxograph {{id: row[0]}})
+    ON CREATE SET n:Document, n.name = row[1], n.digest = row[2]
+    ON MATCH SET n:Document REMOVE n:RetiredDocument
+    FOREACH (old IN [(n)<-[r:HAS_RETIRED]-(:Taxograph) | r] | DELETE old)
+    FOREACH (old IN [{_OWN_MENTIONS} AND NOT t.id IN row[3] | r] | DELETE old)
+    MERGE (n)<-[:HAS_DOCUMENT]-(x)
+    WITH n, row UNWIND range(0, size(row[3]) - 1) AS at MATCH (t:Taxograph {{id: row[3][at]}})
+    MERGE (n)-[r:MENTIONS]->(t) SET r.count = row[4][at]"""
+UNTAG = f"UNWIND $rows AS row MATCH (n:Taxograph {{id: row[0]}}) MATCH {_OWN_MENTIONS} DELETE r"
+# Lets go of documents that no longer have a topic or mention here. Returns those that no taxonomy holds.
+RELEASE = f"""{ROOT} UNWIND $rows AS row MATCH (n:Taxograph {{id: row[0]}}) MATCH (n)<-[has:HAS_DOCUMENT]-(x)
+    WHERE NOT EXISTS {{ (n)-[:ABOUT]->(k:Taxograph) WHERE k.id STARTS WITH $id }}
+    SET n.excerpt = {_OTHERS_EXCERPT}
+    WITH n, has WHERE NOT EXISTS {{ {_OWN_MENTIONS} }} DELETE has
+    WITH n WHERE NOT EXISTS {{ (n)<-[:HAS_DOCUMENT]-(:Taxograph) }} RETURN n.id"""

@@ -67,13 +67,13 @@ def test_edits_survive_replace_and_reach_the_export(cli, address):
     assert "not applied" in cli("edit", "t", "log", "--store", address).stdout
 
 
-def test_our_json_brings_its_log_back_once(cli):
+def test_our_json_restores_its_own_log(cli):
     save(news())
     cli("edit", "t", "merge", "tennis", "chess")
     cli("export", "t", "-o", "t.json")
     cli("edit", "t", "rename", "chess", "Games")
     cli("import", "t.json", "--replace")
-    assert [record["action"] for record in load().edits] == ["merge", "rename"]
+    assert [record["action"] for record in load().edits] == ["merge"]
     cli("edit", "t", "undo", 2)
     assert load() == news()
 

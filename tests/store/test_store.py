@@ -12,7 +12,7 @@ import pytest
 import taxograph as tg
 from taxograph.errors import InputError, NotFoundError, StoreError
 from taxograph.model import Edge, Term
-from taxograph.store import delta
+from taxograph.store import server
 from tests.made_up import chain, everything, from_pairs, random_pairs, random_tree
 
 
@@ -30,7 +30,7 @@ def test_everything_comes_back_as_it_was_saved(store):
         13,
         2,
         1,
-        1,
+        2,
     )
 
 
@@ -43,7 +43,7 @@ def test_numpy_numbers_are_stored_as_numbers(store):
 def test_a_name_is_replaced_only_on_request_and_deleting_leaves_nothing(store):
     first, second = from_pairs(random_pairs(0)), from_pairs(chain(3))
     store.save(first, "x")
-    with pytest.raises(StoreError, match="--replace"):
+    with pytest.raises(StoreError, match="replace=True"):
         store.save(second, "x")
     assert store.load("x") == first
     store.save(second, "x", replace=True)
@@ -69,9 +69,9 @@ def test_an_invalid_taxonomy_is_refused(store, broken, cause):
     assert store.list() == []
 
 
-@pytest.mark.parametrize("limit", [delta.MAX_ROWS, 3])
+@pytest.mark.parametrize("limit", [server.BATCH, 1])
 def test_any_change_is_stored_exactly(store, monkeypatch, limit):
-    monkeypatch.setattr(delta, "MAX_ROWS", limit)
+    monkeypatch.setattr(server, "BATCH", limit)
     rng = random.Random(0)
 
     def shaken(taxonomy):
@@ -150,7 +150,7 @@ def test_a_file_that_is_not_our_store_is_refused_untouched(tmp_path, kind):
         "text": lambda: path.write_text("child\tparent\n" * 50),
         "one byte": lambda: path.write_text("\n"),
         "other database": lambda: sql(path, "CREATE TABLE Taxonomy (name)"),
-        "newer": lambda: sql(path, "PRAGMA user_version = 2"),
+        "newer": lambda: sql(path, "PRAGMA user_version = 3"),
         "cut short": lambda: path.write_bytes(path.read_bytes()[:5000]),
     }[kind]()
     before = path.read_bytes()
@@ -170,7 +170,7 @@ def test_reading_creates_no_file_and_a_missing_folder_is_named_early(cli, tmp_pa
 def test_a_newer_graph_in_neo4j_is_refused(neo4j):
     with tg.open_store(neo4j.uri) as store:
         store.save(everything(), "x")
-        store.query("MATCH (x:Taxonomy) SET x.format = 2", write=True)
+        store.query("MATCH (x:Taxonomy) SET x.format = 3", write=True)
     with pytest.raises(StoreError, match="upgrade"):
         tg.open_store(neo4j.uri)
 
@@ -194,7 +194,7 @@ def test_a_users_own_nodes_are_not_changed_constrained_or_counted(neo4j):
         scores = store.evaluate("x", from_pairs(chain(2)))
         assert (scores.f1, scores.ancestor_f1) == (1, 1)
         store.save(from_pairs(chain(3)), "x", replace=True)
-        store.delete("x")
+        store.delete("x", yes=True)
         store.clean(0)
         assert (store.query(theirs), nodes(store)) == (before, 5)
 

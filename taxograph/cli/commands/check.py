@@ -18,9 +18,9 @@ SHOWN = 20
 @options.as_json
 @options.store
 def command(name: str, whole: bool, strict: bool, as_json: bool, store: str | None) -> None:
-    """List cycles that were set aside, orphans, redundant edges, and duplicate and missing labels."""
+    """List changes made in Cypher, cycles, orphans, redundant edges, and duplicate and missing labels."""
     with tg.open_store(store) as opened:
-        findings = tg.check(opened.load(name, artifacts=False, documents=False))
+        findings = opened.check(name)
     if as_json:
         click.echo(json.dumps([finding._asdict() for finding in findings], ensure_ascii=False))
     elif not findings:
@@ -29,7 +29,9 @@ def command(name: str, whole: bool, strict: bool, as_json: bool, store: str | No
         for kind, group in groupby(findings, key=lambda finding: finding.kind):
             lines = [f"  {finding}" for finding in group]
             click.echo(
-                "\n".join([f"{kind.capitalize()}s: {len(lines):,}", *(lines if whole else lines[:SHOWN])])
+                "\n".join(
+                    [f"{kind[0].upper()}{kind[1:]}s: {len(lines):,}", *(lines if whole else lines[:SHOWN])]
+                )
             )
             if len(lines) > SHOWN and not whole:
                 click.echo(f"  and {len(lines) - SHOWN:,} more; --all lists them")

@@ -7,6 +7,7 @@ from taxograph.cli import options
 from taxograph.cli.tables import print_table
 
 COLUMNS = ("name", "kind", "role", "method", "terms", "edges", "topics", "documents", "depth", "created")
+INTERNAL = ("counters", "files", "pending")
 
 
 @click.command("list")
@@ -15,7 +16,7 @@ COLUMNS = ("name", "kind", "role", "method", "terms", "edges", "topics", "docume
 def command(as_json: bool, store: str | None) -> None:
     """List the stored taxonomies."""
     with tg.open_store(store) as opened:
-        stored = [header._asdict() for header in opened.list()]
+        stored = [{k: v for k, v in each._asdict().items() if k not in INTERNAL} for each in opened.list()]
     if as_json:
         listed = [each | {"params": json.loads(each["params"])} for each in stored]
         click.echo(json.dumps(listed, indent=2, ensure_ascii=False))
