@@ -325,3 +325,8 @@ def test_a_workbooks_escapes_are_undone(read, tmp_path):
     book.save(path := tmp_path / "made.xlsx")
     term = read("a.xlsx", path.read_bytes()).terms[0]
     assert (term.name, term.definition) == ("a_x000D_", "one\ntwo")
+
+
+def test_a_record_without_a_name_is_named_in_the_error(read):
+    with pytest.raises(InputError, match="record 2: a name is missing"):
+        read("a.json", '{"name": "tools", "children": [{"name": null}, {"name": "saws"}]}')

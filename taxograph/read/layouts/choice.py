@@ -11,7 +11,8 @@ from taxograph.errors import InputError, some
 from taxograph.read.draft import Draft
 from taxograph.read.layouts import codes, depths, edges, flat, levels, parents, paths
 from taxograph.read.layouts.details import describe
-from taxograph.read.layouts.reading import ACCEPTED, Evidence, Reading, about
+from taxograph.read.layouts.reading import Evidence, Reading, about
+from taxograph.read.layouts.support import ACCEPTED, MARGIN, UNLIKELY
 from taxograph.read.options import ReadOptions
 from taxograph.read.tables.grid import Grid
 
@@ -24,8 +25,6 @@ LAYOUTS: dict[str, ModuleType] = {
     "depths": depths,
     "list": flat,
 }
-MARGIN = 0.015  # A reading that comes this close to the best must give the same taxonomy.
-WORTH_NAMING = 0.2
 MAX_NAMED = 4
 
 
@@ -102,7 +101,7 @@ def _outcome(grid: Grid, reading: Reading) -> set[tuple[str, str]] | None:
 def _refusal(grids: Iterable[Grid], options: ReadOptions, asked: str | None) -> InputError:
     grid, *_ = grids = [each for each in grids if each.rows]
     found = [(reading, each) for each in grids for reading in _proposals(each, options, asked, prune=False)]
-    found = [(reading, each) for reading, each in found if asked or reading.support >= WORTH_NAMING]
+    found = [(reading, each) for reading, each in found if asked or reading.support >= UNLIKELY]
     # One flat list is enough, and only where nothing better is on offer.
     flat_list = [pair for pair in found if pair[0].layout == "list"][:1]
     outcomes: dict[frozenset[tuple[str, str]], str] = {}

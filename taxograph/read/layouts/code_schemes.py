@@ -12,6 +12,7 @@ from collections.abc import Callable, Collection, Iterable, Sequence
 from itertools import accumulate
 
 DENSE = 0.6  # The share of the numbers in a span that must occur for them to be running numbers.
+SAME_LENGTH = 0.98  # The share of padded codes that have the usual length; a few are mistyped.
 MAX_CODE = 200  # Characters.
 
 Parents = dict[str, str | None]
@@ -110,7 +111,7 @@ def _mostly_count(codes: list[str], among: Iterable[str]) -> bool:
 
 def is_padded(codes: Collection[str]) -> bool:
     """Codes of one length cannot start with one another, unless their ends are padding."""
-    return bool(codes) and max(Counter(map(len, codes)).values()) > 0.98 * len(codes)
+    return bool(codes) and max(Counter(map(len, codes)).values()) > SAME_LENGTH * len(codes)
 
 
 def _padded(codes: Sequence[str]) -> Parents:

@@ -10,12 +10,11 @@ from taxograph.read.draft import Draft
 from taxograph.read.layouts import code_schemes
 from taxograph.read.layouts.code_schemes import Parents
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.support import HEADED_CODES, MAJORITY, OFFERED, SOME, UNHEADED_CODES
 from taxograph.read.tables.grid import Column, Grid, determines
 
-MAX_SUPPORT = 0.86
-UNHEADED = 0.83  # The heading does not plainly say `code`.
-MIN_LINKED = 0.3  # The share of codes with a parent below which they look like a flat list.
+MAX_SUPPORT = HEADED_CODES
 
 _PARENTS: WeakKeyDictionary[Column, Parents] = WeakKeyDictionary()  # Kept from proposing for reading.
 _BETWEEN = re.compile("[|;,]")
@@ -30,13 +29,13 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
         support = _support(code)
         for name in name_columns(evidence, code) if support or given.code else []:
             id = given.id or _repeated_id(evidence, code, name)
-            fit = min(determines(code, name), 1.0) * min(1.0, 0.2 + code.fill)
+            fit = determines(code, name) * code.coverage
             yield Reading(layout="codes", support=support * fit, name=name, code=code, id=id)
 
 
 def _may_hold_codes(column: Column) -> bool:
     role = about(column).role
-    if role in ("depth", "parent", "parent_id") or column.uniqueness < 0.5:
+    if role in ("depth", "parent", "parent_id") or column.uniqueness < MAJORITY:
         return False
     is_token = not any(" " in cell for cell in column.sample)
     is_token &= role in ("code", "id") or all(map(str.isupper, column.sample))
@@ -72,8 +71,8 @@ def _support(column: Column) -> float:
     elif not all(map(str.isalnum, parents)):
         shortest = len(re.findall(r"\w+", min(parents, key=len)))
         strays = sum(len(re.findall(r"\w+", code)) > shortest for code in tops)
-    most = MAX_SUPPORT if about(column)[:2] == ("code", True) else UNHEADED
-    support = most * min(1.0, linked / MIN_LINKED) * (1 - strays / len(parents)) ** 2
+    most = HEADED_CODES if about(column)[:2] == ("code", True) else UNHEADED_CODES
+    support = most * min(1.0, linked / SOME) * (1 - strays / len(parents)) ** 2
     is_weak = is_padded and max(map(len, parents)) < 4  # A10 and A11 may be siblings.
     if column.is_numeric and about(column).role != "code" and len(parents) < 200:
         # A few ids or amounts start with one another by chance, but do not stand in that order.
@@ -95,13 +94,13 @@ def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
     codes, names = reading.code, reading.name
     assert codes and names
     is_mesh = all(map(_TREE_NUMBER.fullmatch, codes.sample)) and any("." in code for code in codes.sample)
-    keys = reading.id or (names if is_mesh else codes)
-    # A row without a code is a note or a subheading, whose place the codes do not give.
-    cells = [
-        (name, key) if code else ("", "")
-        for name, key, code in zip(names.cells, keys.cells, codes.cells, strict=True)
-    ]
-    concepts = draft.add_rows(grid.rows, [name for name, _ in cells], [key for _, key in cells])
+    keys = reading.id or (None if is_mesh else codes)
+
+    def coded(column: Column) -> list[str]:
+        """A row without a code is a note or a subheading, whose place the codes do not give."""
+        return [cell if code else "" for cell, code in zip(column.cells, codes.cells, strict=True)]
+
+    concepts = draft.add_rows(grid.rows, coded(names), coded(keys) if keys else None)
     concept_of: dict[str, int] = {}
     for row, concept, cell in zip(grid.rows, concepts, codes.cells, strict=True):
         for code in _split(cell) if concept is not None else []:

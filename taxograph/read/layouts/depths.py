@@ -6,10 +6,11 @@ from itertools import pairwise
 
 from taxograph.read.draft import Draft
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.support import DEPTHS, NEARLY_ALL, OFFERED
 from taxograph.read.tables.grid import Column, Grid
 
-MAX_SUPPORT = 0.7  # Below that of codes, which hold however the rows are sorted.
+MAX_SUPPORT = DEPTHS
 
 _DEPTH = re.compile(r"[^\W\d]*\s*(\d{1,6})(?:\.0)?")  # `2`, or `Tier 2`.
 
@@ -18,7 +19,7 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
     given = evidence.given
     for column in [given.depth] if given.depth else evidence.headed("depth"):
         depths = [depth for depth in _depths(column) if depth is not None]
-        if not given.depth and (len(depths) < 0.9 * len(column.cells) or len(set(depths)) < 2):
+        if not given.depth and (len(depths) < NEARLY_ALL * len(column.cells) or len(set(depths)) < 2):
             continue
         rank = {depth: at for at, depth in enumerate(sorted(set(depths)))}
         steps = [rank[after] - rank[before] for before, after in pairwise(depths)]

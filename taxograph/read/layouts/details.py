@@ -48,11 +48,11 @@ def describe(draft: Draft, grid: Grid, reading: Reading, concepts: RowConcepts) 
             if cell := column.cells[at]:
                 texts = _texts(draft, kind, cell, grid.rows[at].number)
                 draft.describe(concept, None, [Label(kind, language, text) for text in texts])
-    for concept, cells in zip(
+    for owner, cells in zip(
         concepts, zip(*(_cells(grid, c) for c in details.others), strict=True), strict=False
     ):
-        if concept is not None:
-            draft.add_cells(concept, tuple(filter(None, cells)))
+        if owner is not None:
+            draft.add_cells(owner, tuple(filter(None, cells)))
     draft.params["reading"] = _record(grid, reading, details, draft.language)
 
 

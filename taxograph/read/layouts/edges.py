@@ -6,16 +6,22 @@ from collections.abc import Iterator
 from taxograph.errors import some
 from taxograph.model import fold
 from taxograph.read.draft import Draft
-from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts
+from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts
+from taxograph.read.layouts.support import (
+    DOUBTFUL,
+    LINKED_EDGES,
+    MOST,
+    NEARLY_ALL,
+    OFFERED,
+    UNLIKELY,
+    UNLINKED_EDGES,
+    WIDE_EDGES,
+)
 from taxograph.read.tables.grid import Column, Grid
 from taxograph.read.tables.headings import meaning
 
 BLANK = "(blank)"
-MAX_SUPPORT = 1.0
-WITH_MORE_NAMES = 0.8  # Further columns of words may be levels, or the names that go with ids.
-DOUBTFUL = 0.4  # The first row may be a header.
-UNLIKELY = 0.2
-UNLINKED = 0.7  # No parent is a child too, but nothing speaks against the reading.
+MAX_SUPPORT = LINKED_EDGES
 
 
 def propose(evidence: Evidence) -> Iterator[Reading]:
@@ -38,13 +44,13 @@ def _links(child: Column, parent: Column) -> float:
 def _support(grid: Grid, child: Column, parent: Column, rest: list[Column]) -> float:
     has_more = any(column.filled and not column.is_numeric for column in rest)
     links = _links(child, parent)
-    if child.fill < 0.9:
+    if child.fill < NEARLY_ALL:
         return UNLIKELY if len(grid.columns) == 2 else 0.0
     if has_more and len(child.values) < len(parent.values):
         return UNLIKELY
     if len(grid.rows) > 1 and sum(map(str.__eq__, child.cells, parent.cells)) == len(grid.rows) and rest:
         return 0.0
-    is_one_to_one = len(grid.rows) > 1 and parent.uniqueness > 0.7
+    is_one_to_one = len(grid.rows) > 1 and parent.uniqueness > MOST
     if not links and child.kind != parent.kind and (is_one_to_one or "iri" in (child.kind, parent.kind)):
         return UNLIKELY  # Identifiers and their labels.
     if not links and parent.is_numeric and not child.is_numeric:
@@ -52,9 +58,9 @@ def _support(grid: Grid, child: Column, parent: Column, rest: list[Column]) -> f
     if _may_be_header(grid, child, parent):
         return DOUBTFUL
     if links:
-        return WITH_MORE_NAMES if has_more else MAX_SUPPORT
-    is_glossary = len(grid.rows) > 9 and parent.uniqueness > 0.95 and child.uniqueness > 0.95
-    return OFFERED if has_more or is_glossary else UNLINKED
+        return WIDE_EDGES if has_more else LINKED_EDGES
+    is_glossary = len(grid.rows) > 9 and parent.uniqueness > NEARLY_ALL and child.uniqueness > NEARLY_ALL
+    return OFFERED if has_more or is_glossary else UNLINKED_EDGES
 
 
 def _lone_rows(child: Column, parent: Column) -> list[int]:
@@ -74,14 +80,14 @@ def _may_be_header(grid: Grid, child: Column, parent: Column) -> bool:
     if any(meaning(cell).sure and meaning(cell).role in ("parent", "parent_id", "child") for cell in first):
         return True
     rest = child.cells[1:200] + parent.cells[1:200]
-    capitals = all(cell[0].isupper() for cell in first) and sum(c[:1].islower() for c in rest) > 0.8 * len(
+    capitals = all(cell[0].isupper() for cell in first) and sum(c[:1].islower() for c in rest) > MOST * len(
         rest
     )
     if lone == [0] and parent.values - child.values == {first[1]}:
         return True  # Every other parent has a row of its own.
     is_reversed = parent.uniqueness == 1 > child.uniqueness
     known = sum(meaning(cell).is_known for cell in first)
-    return (lone == [0] and (capitals or is_reversed or known > 0)) or (is_reversed and known > 0)
+    return is_reversed or (lone == [0] and (capitals or known > 0))
 
 
 def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:

@@ -4,11 +4,11 @@ from collections.abc import Iterator
 
 from taxograph.read.draft import Draft
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import ACCEPTED, Evidence, Reading, RowConcepts
+from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts
+from taxograph.read.layouts.support import ACCEPTED, MOST, UNLIKELY
 from taxograph.read.tables.grid import Grid
 
 MAX_SUPPORT = ACCEPTED
-LAST_RESORT = 0.25
 
 
 def propose(evidence: Evidence) -> Iterator[Reading]:
@@ -19,8 +19,8 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
     for name in name_columns(evidence, id) or (free if len(free) == 1 else []):
         # IRIs with labels are a vocabulary as they stand. Any other flat table may hide a hierarchy.
         is_vocabulary = id in iris and not codes and (len(free) == 2 or bool(evidence.grid.header))
-        is_vocabulary &= name.uniqueness > 0.7 and all(c.uniqueness > 0.7 for c in free)
-        yield Reading(layout="list", support=ACCEPTED if is_vocabulary else LAST_RESORT, name=name, id=id)
+        is_vocabulary &= name.uniqueness > MOST and all(c.uniqueness > MOST for c in free)
+        yield Reading(layout="list", support=ACCEPTED if is_vocabulary else UNLIKELY, name=name, id=id)
 
 
 def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:

@@ -8,12 +8,21 @@ from taxograph.errors import some
 from taxograph.model import Label
 from taxograph.read.draft import Draft
 from taxograph.read.layouts.names import is_translation, name_columns
-from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.support import (
+    CODED_LEVELS,
+    GROUPS,
+    MAJORITY,
+    MOST,
+    NEARLY_ALL,
+    NUMBERED_LEVELS,
+    OFFERED,
+    RANKED_LEVELS,
+    UNLIKELY,
+)
 from taxograph.read.tables.grid import Column, Grid, determines
 
-MAX_SUPPORT = 0.9
-NESTED = 0.8  # The least share of a level's names that lie under one parent; `Other` lies under many.
-GROUPED = 0.65  # For one column of categories beside the names.
+MAX_SUPPORT = NUMBERED_LEVELS
 _NOT_GROUPS = ("type", "field", "order", "area", "block")  # Alone, these are seldom a level.
 
 
@@ -27,7 +36,7 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
     if not evidence.grid.header:
         yield from _without_headings(evidence)
     elif levels := numbered_levels(evidence):
-        yield Reading(layout="levels", support=MAX_SUPPORT, levels=_with_leaves(evidence, levels))
+        yield Reading(layout="levels", support=NUMBERED_LEVELS, levels=_with_leaves(evidence, levels))
     else:
         yield from _ranks(evidence)
     yield from _coded(evidence)
@@ -78,8 +87,8 @@ def _ranks(evidence: Evidence) -> Iterator[Reading]:
     levels = _with_leaves(evidence, _top_down(ranks))
     if len(levels) > 1:
         subs = len({about(level).stem.replace("sub", "") for level in ranks}) == 1 < len(ranks)
-        is_sure = subs or _nesting(levels[: max(len(ranks), 2)]) >= NESTED
-        support = MAX_SUPPORT - 0.02 if len(ranks) > 1 else GROUPED
+        is_sure = subs or _nesting(levels[: max(len(ranks), 2)]) >= MOST
+        support = RANKED_LEVELS if len(ranks) > 1 else GROUPS
         is_group = about(ranks[0]).stem not in _NOT_GROUPS and ranks[0].uniqueness < 1
         yield Reading(
             layout="levels",
@@ -105,7 +114,7 @@ def _fits_among(column: Column, ranks: list[Column]) -> bool:
 def _lies_within(lower: Column, upper: Column) -> bool:
     """Whether `upper` is filled wherever `lower` is, and all but always follows from it."""
     is_filled = all(above or not cell for cell, above in zip(lower.cells, upper.cells, strict=True))
-    return is_filled and determines(lower, upper) >= 0.95
+    return is_filled and determines(lower, upper) >= NEARLY_ALL
 
 
 def _may_follow(column: Column, chain: tuple[Column, ...]) -> bool:
@@ -137,10 +146,10 @@ def _with_leaves(evidence: Evidence, levels: tuple[Column, ...]) -> tuple[Column
         name.endswith(next(filter(None, path[::-1]), "\0"))
         for name, path in zip(names[0].cells, paths, strict=True)
     )
-    if repeats > len(paths) / 2 or names[0].uniqueness < 0.5:
+    if repeats > len(paths) / 2 or names[0].uniqueness < MAJORITY:
         return levels
     is_name = about(names[0]).role != "description"
-    shares_paths = len(set(paths)) < 0.8 * len(paths)
+    shares_paths = len(set(paths)) < MOST * len(paths)
     is_leaf = shares_paths or (is_name and about(names[0]).sure and levels[-1].fill == 1)
     return (*levels, names[0]) if is_leaf and (is_name or len(levels) > 1) else levels
 
@@ -179,7 +188,7 @@ def _without_headings(evidence: Evidence) -> Iterator[Reading]:
     if len(columns) < 2 or (not evidence.grid.header and not columns[0].cells[0]):
         return
     if _is_outline(list(zip(*(column.cells for column in columns), strict=True))):
-        support = GROUPED if evidence.grid.header else MAX_SUPPORT
+        support = GROUPS if evidence.grid.header else MAX_SUPPORT
         yield Reading(layout="levels", support=support, levels=tuple(columns))
     elif len(columns) < 20:
         levels = _longest_chain([column for column in columns if column.kind == "words"])
@@ -188,7 +197,7 @@ def _without_headings(evidence: Evidence) -> Iterator[Reading]:
             is_plain = len(levels) > 2 and _is_outline(
                 list(zip(*(level.cells for level in levels), strict=True))
             )
-            yield Reading(layout="levels", support=GROUPED if is_plain else OFFERED, levels=levels)
+            yield Reading(layout="levels", support=GROUPS if is_plain else OFFERED, levels=levels)
 
 
 def _is_outline(rows: list[tuple[str, ...]]) -> bool:
@@ -199,7 +208,7 @@ def _is_outline(rows: list[tuple[str, ...]]) -> bool:
         if any(cells[:last]) and cells[:last] not in seen:
             return False
         seen.add(cells[: last + 1])
-    return len(seen) > NESTED * len(rows) and not any(rows[0][1:])
+    return len(seen) > MOST * len(rows) and not any(rows[0][1:])
 
 
 def _coded(evidence: Evidence) -> Iterator[Reading]:
@@ -213,8 +222,8 @@ def _coded(evidence: Evidence) -> Iterator[Reading]:
             paths = list(_paths(levels))
             named = set(paths) - {()}
             nodes = {path[:length] for path in named for length in range(1, len(path) + 1)}
-            is_tree = len(set(map(len, named))) > 1 and len(named) >= 0.9 * len(nodes)
-            support = (MAX_SUPPORT - 0.05) * (len(named) / len(paths)) ** 2 * (1 if is_tree else 0.3)
+            is_tree = len(set(map(len, named))) > 1 and len(named) >= NEARLY_ALL * len(nodes)
+            support = (CODED_LEVELS if is_tree else UNLIKELY) * (len(named) / len(paths)) ** 2
             for name in name_columns(evidence, *levels):
                 yield Reading(layout="levels", support=support, levels=levels, name=name)
 

@@ -1,6 +1,7 @@
 """Which column holds the concepts' names."""
 
 from taxograph.read.layouts.reading import Evidence, about
+from taxograph.read.layouts.support import MAJORITY, MOST, SOME
 from taxograph.read.tables.grid import Column
 
 # How likely a column is to hold the names, by its heading's role and whether that is sure.
@@ -14,7 +15,9 @@ _BY_HEADING = {
 }
 UNKNOWN_HEADING = 0.65
 LONGEST_NAME = 200  # Mean characters. The names of customs tariffs come close.
-TIE = 0.02
+MIN_SCORE, TIE = 0.3, 0.02
+# Factors for what speaks against a column.
+NOT_WORDS, ID_LIKE_HEADING, TOO_LONG = 0.6, 0.8, 0.5
 
 
 def name_columns(evidence: Evidence, *taken: Column | None) -> list[Column]:
@@ -22,7 +25,7 @@ def name_columns(evidence: Evidence, *taken: Column | None) -> list[Column]:
     if evidence.given.name:
         return [evidence.given.name]
     scores = {column: _score(column) for column in evidence.free() if column not in taken}
-    scores = {column: score for column, score in scores.items() if score > 0.3}
+    scores = {column: score for column, score in scores.items() if score > MIN_SCORE}
     ranked = sorted(scores, key=lambda column: -scores[column])
     if not ranked:
         return []
@@ -48,7 +51,14 @@ def _language_rank(column: Column, wanted: str | None) -> tuple[bool, bool, bool
     base = language.partition("-")[0]
     asked = (wanted or "?").lower().replace("_", "-")
     is_other = base != asked.partition("-")[0]
-    return language.lower() != asked, is_other, bool(language), column.fill < 0.5, base != "en", column.at
+    return (
+        language.lower() != asked,
+        is_other,
+        bool(language),
+        column.fill < MAJORITY,
+        base != "en",
+        column.at,
+    )
 
 
 def _score(column: Column) -> float:
@@ -58,11 +68,11 @@ def _score(column: Column) -> float:
     score = _BY_HEADING.get((role or "", sure), UNKNOWN_HEADING)
     if column.kind != "words":
         # `t1` and `007` are names only if the heading says so.
-        score *= 0.6 if sure and role in ("child", "name", "thing") else 0.0
+        score *= NOT_WORDS if sure and role in ("child", "name", "thing") else 0.0
     elif role in ("depth", "id", "code"):
-        score *= 0.0 if sure else 0.8
+        score *= 0.0 if sure else ID_LIKE_HEADING
     if column.mean_length > LONGEST_NAME:
-        score *= 0.5
+        score *= TOO_LONG
     # Names repeat (`Other`, or a row for each parent), but far less than a status or a group does.
-    variety = 1.0 if role == "child" else min(1.0, 0.2 + 1.3 * column.uniqueness)
-    return score * variety * min(1.0, 0.2 + column.fill)
+    variety = 1.0 if role == "child" else min(1.0, SOME + column.uniqueness / MOST)
+    return score * variety * column.coverage

@@ -9,13 +9,23 @@ from taxograph.model.graph import depths
 from taxograph.read.draft import Draft
 from taxograph.read.layouts.levels import numbered_levels
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.support import (
+    HEADED_PARENTS,
+    MAJORITY,
+    MOST,
+    NEARLY_ALL,
+    OFFERED,
+    RESOLVED_PARENTS,
+    SOME,
+    UNHEADED_PARENTS,
+    UNLIKELY,
+    UNRESOLVED_PARENTS,
+)
 from taxograph.read.tables.grid import Column, Grid
 from taxograph.read.tables.table import NO_ID, NO_NAME, plain_id
 
-MAX_SUPPORT = 1.0
-EITHER_WAY = 0.25  # For two columns of names, where nothing says which holds the parents.
-UNHEADED = 0.8  # The values are other rows' ids or names, but the heading does not say `parent`.
+MAX_SUPPORT = RESOLVED_PARENTS
 
 
 def propose(evidence: Evidence) -> Iterator[Reading]:
@@ -42,44 +52,45 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
         ends = evidence.headed("end") or evidence.free()
         if len(ends) == 2 and ends[0].kind == ends[1].kind:
             for name, parent in (ends, ends[::-1]):
-                yield Reading(layout="parents", support=EITHER_WAY, name=name, parent=parent)
+                yield Reading(layout="parents", support=UNLIKELY, name=name, parent=parent)
 
 
 def _headed(evidence: Evidence, parent: Column, key: Column | None, share: float) -> Iterator[Reading]:
     is_sure = about(parent).sure or parent is evidence.given.parent
     names = name_columns(evidence, parent)
-    if key and key not in names and (share > 0.5 or is_sure):
-        yield from _by_id(evidence, parent, key, 0.9 + 0.1 * share)
+    resolved = HEADED_PARENTS + (RESOLVED_PARENTS - HEADED_PARENTS) * share
+    if key and key not in names and (share > MAJORITY or is_sure):
+        yield from _by_id(evidence, parent, key, resolved)
         return
-    if key and share > 0.5:
+    if key and share > MAJORITY:
         names = [key]
     names = names or evidence.headed("id", "code", "uri")[:1]
     for name in names:
-        if name is key and (share > 0.5 or is_sure):
-            support = 0.9 + 0.1 * share
+        if name is key and (share > MAJORITY or is_sure):
+            support = resolved
         elif is_sure and (parent.kind in (name.kind, "words", "empty") or parent is evidence.given.parent):
-            support = 0.88  # Two levels, whose tops have no rows.
+            support = UNRESOLVED_PARENTS
         else:
-            support = 0.2
+            support = UNLIKELY
         yield Reading(layout="parents", support=support, name=name, parent=parent)
 
 
 def _unheaded(evidence: Evidence, parent: Column, key: Column | None, share: float) -> Iterator[Reading]:
-    if not key or share < 0.5:
+    if not key or share < MAJORITY:
         return
     pairs = [pair for pair in zip(key.cells, parent.cells, strict=True) if pair[0] != pair[1] and pair[1]]
     acyclic = len(depths(pairs)) / max(len({cell for pair in pairs for cell in pair}), 1)
-    if acyclic < 0.9 or len(pairs) < len(parent.filled) / 2:
+    if acyclic < NEARLY_ALL or len(pairs) < len(parent.filled) / 2:
         return
-    support = UNHEADED
+    support = UNHEADED_PARENTS
     if parent.is_numeric:
         # Counts and ranks match running numbers by chance, but leave no gap for the tops.
         has_tops = any(cell.lower() in NO_NAME for cell in parent.cells)
-        support = UNHEADED if share == 1 and has_tops and parent.fill > 0.4 else OFFERED
-    elif key.uniqueness < parent.uniqueness or parent.fill < 0.4 or parent.uniqueness == 1:
+        support = UNHEADED_PARENTS if share == 1 and has_tops and parent.fill > SOME else OFFERED
+    elif key.uniqueness < parent.uniqueness or parent.fill < SOME or parent.uniqueness == 1:
         support = OFFERED  # It may as well hold children, or `see also`.
     if not evidence.grid.header and len(evidence.grid.columns) == 2:
-        support = 0.3  # That is an edge list.
+        support = UNLIKELY  # That is an edge list.
     elif about(parent).role == "end":
         support = OFFERED
     if key.kind == "words" and (key in name_columns(evidence, parent) or not about(key).role):
@@ -96,7 +107,7 @@ def _by_id(evidence: Evidence, parent: Column, key: Column, support: float) -> I
     elif names:
         for name in names:
             # A column that no heading calls the names may be one of several tiers.
-            is_complete = name.fill > 0.95 * key.fill and len(name.values) > 0.7 * len(key.values)
+            is_complete = name.fill > NEARLY_ALL * key.fill and len(name.values) > MOST * len(key.values)
             fit = support if about(name).role or is_complete else min(support, OFFERED)
             yield Reading(layout="parents", support=fit, name=name, id=key, parent=parent)
     else:
@@ -120,8 +131,13 @@ def _keys(evidence: Evidence, parent: Column) -> Sequence[tuple[Column | None, f
     def rank(key: Column) -> tuple[float, bool, bool, float]:
         share = len(wanted & key.values) / max(len(wanted), 1)
         # A section or level column holds many parents too, but not one row for each.
-        is_key = key.uniqueness > 0.5 or about(key).sure or key in given.columns()
-        return share * is_key * (key.fill > 0.5), about(key).role == "id", about(key).sure, key.uniqueness
+        is_key = key.uniqueness > MAJORITY or about(key).sure or key in given.columns()
+        return (
+            share * is_key * (key.fill > MAJORITY),
+            about(key).role == "id",
+            about(key).sure,
+            key.uniqueness,
+        )
 
     ranks = {key: rank(key) for key in keys}
     best = max(ranks.values(), default=(0.0,))
@@ -195,6 +211,8 @@ def _link_by_id(draft: Draft, grid: Grid, reading: Reading, parents: Column, con
     missing = {cell for cell in parents.values if cell not in draft.ids and plain_id(cell) not in draft.ids}
     # If no row is marked as a top, and just one parent has no row, that parent stands for `all`.
     is_marker = len(missing) == 1 < len(parents.values) and parents.fill == 1 and not names
+    if is_marker and (marker := min(missing)).lower() not in NO_ID and not re.search("[|;,]", marker):
+        draft.notes.append(f"no row has the id {marker[:40]!r}, so the rows under it are the tops")
     for row, child, cell in zip(grid.rows, concepts, parents.cells, strict=True):
         if child is None or (is_marker and cell in missing and not re.search("[|;,]", cell)):
             continue

@@ -4,11 +4,23 @@ import re
 from collections.abc import Iterator
 
 from taxograph.read.draft import Draft
-from taxograph.read.layouts.reading import OFFERED, Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.support import (
+    CLOSED_PATHS,
+    DOTTED_PATHS,
+    HEADED_PATHS,
+    LEAF_PATHS,
+    MAJORITY,
+    MARGIN,
+    MOST,
+    NEARLY_ALL,
+    OFFERED,
+    SOME,
+    SPACED_PATHS,
+)
 from taxograph.read.tables.grid import Column, Grid
 
-MAX_SUPPORT = 0.95
-LEAVES_ONLY = 0.78  # The cells look like paths, but their parents have no rows.
+MAX_SUPPORT = HEADED_PATHS
 ARROWS = (">", "»", "→", "::")  # These hardly occur in names.
 SEPARATORS = (*ARROWS, "/", "\\", "|", "--", ":", ".")
 
@@ -25,7 +37,7 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
         best = max(supports, key=supports.__getitem__, default=">")
         support = supports.get(best, 0.0)
         others = [other for other in evidence.grid.columns if other is not column]
-        if not evidence.grid.header and support <= LEAVES_ONLY and any(c.kind == "words" for c in others):
+        if not evidence.grid.header and support <= LEAF_PATHS and any(c.kind == "words" for c in others):
             support = min(support, OFFERED)  # These may be names in an edge list.
         yield Reading(layout="paths", support=support, path=column, separator=best)
 
@@ -51,7 +63,7 @@ def _support(column: Column, separator: str) -> float:
     sample = [_split(cell, splitter) for cell in column.sample]
     long = [path for path in sample if len(path) > 1]
     parts = [part for path in sample for part in path]
-    if not long or sum(any(map(str.isalpha, part)) for part in parts) < 0.5 * len(parts):
+    if not long or sum(any(map(str.isalpha, part)) for part in parts) < MAJORITY * len(parts):
         return 0.0  # Dates, fractions and dotted codes.
     if column.kind == "code" and about(column).role != "path" and separator not in ARROWS:
         return 0.0
@@ -64,16 +76,23 @@ def _support(column: Column, separator: str) -> float:
     ]
     closed = sum(p in column.values or p + separator in column.values for p in parents) / len(long)
     shared = 1 - len({path[0] for path in long}) / len(long)
-    is_plain = separator in ARROWS and share > 0.3
-    filled = min(1.0, 0.2 + column.fill)
+    is_plain = separator in ARROWS and share > SOME
     if about(column)[:2] == ("path", True):
-        return MAX_SUPPORT - 0.01 * (not is_plain) - 0.02 * (2 - share - closed)
-    if closed > 0.8 and share > 0.25 and column.uniqueness > 0.5:
-        return (0.75 if separator == "." else MAX_SUPPORT - 0.02) * filled
-    if share > 0.95 and shared >= 0.5 and all(f" {separator} " in cell for cell in column.sample[:20]):
-        return (MAX_SUPPORT - 0.05) * filled
-    if is_plain or (separator in "/\\" and share > 0.8 and shared >= 0.5 and column.uniqueness > 0.5):
-        return LEAVES_ONLY * filled
+        return HEADED_PATHS - MARGIN * (
+            2 + (not is_plain) - share - closed
+        )  # The best separator loses least.
+    if closed > MOST and share > SOME and column.uniqueness > MAJORITY:
+        return (DOTTED_PATHS if separator == "." else CLOSED_PATHS) * column.coverage
+    if (
+        share > NEARLY_ALL
+        and shared >= MAJORITY
+        and all(f" {separator} " in cell for cell in column.sample[:20])
+    ):
+        return SPACED_PATHS * column.coverage
+    if is_plain or (
+        separator in "/\\" and share > MOST and shared >= MAJORITY and column.uniqueness > MAJORITY
+    ):
+        return LEAF_PATHS * column.coverage
     return OFFERED * share
 
 

@@ -8,8 +8,6 @@ from taxograph.read.tables.grid import Column, Grid
 from taxograph.read.tables.headings import Meaning, meaning
 from taxograph.read.tables.table import heading
 
-ACCEPTED = 0.6  # The support that a reading needs to be used without asking.
-OFFERED = 0.5  # The support of one that fits, but that only the user can confirm.
 MAX_COLUMNS = 100  # Columns further right are kept, but get a role only if the user names them.
 
 RowConcepts = list[int | None]  # The id of the concept that each row describes.

@@ -11,6 +11,8 @@ from taxograph.read.tables.table import Row, heading, is_number
 
 MAX_ROWS, MAX_CELLS = 5_000_000, 50_000_000
 SAMPLE_SIZE = 400  # Cells that are enough to tell the kind of a column.
+FORGIVEN_GAPS = 0.2
+NUMERIC = 0.6  # The share of numbers in a numeric column, which may have `NULL` for the rest.
 
 _IRI = re.compile(r"<?(?:[a-zA-Z][\w+.-]*://|urn:)\S+")
 _CODE = re.compile(r"(?=\S*\d)(?!.*[a-z]{5})[\w.:/()+*–-]+|[A-Z]{1,3}|[IVXL]+|\d+(?: \d+)+")
@@ -58,12 +60,17 @@ class Column:
         return len(self.filled) / max(len(self.cells), 1)
 
     @property
+    def coverage(self) -> float:
+        """Like `fill`, but a few gaps cost nothing."""
+        return min(1.0, self.fill + FORGIVEN_GAPS)
+
+    @property
     def uniqueness(self) -> float:
         return len(self.values) / max(len(self.filled), 1)
 
     @cached_property
     def is_numeric(self) -> bool:
-        return bool(self.sample) and sum(map(is_number, self.sample)) >= 0.6 * len(self.sample)
+        return bool(self.sample) and sum(map(is_number, self.sample)) >= NUMERIC * len(self.sample)
 
     @cached_property
     def mean_length(self) -> float:

@@ -13,9 +13,13 @@ _LEADING_ID = re.compile(
 
 
 def content_lines(text: str) -> Lines:
-    """Numbered, without blank lines and `#` comments."""
+    """Numbered, without blank lines, `#` comments and the fence around pasted Markdown."""
     lines = enumerate(text.replace("\r\n", "\n").replace("\r", "\n").split("\n"), 1)
-    return [(number, line.rstrip()) for number, line in lines if line.lstrip()[:1] not in ("", "#")]
+    return [
+        (number, line.rstrip())
+        for number, line in lines
+        if line.strip() and not line.lstrip().startswith(("#", "```"))
+    ]
 
 
 def split_leading_ids(lines: Lines) -> list[tuple[int, list[str]]] | None:
