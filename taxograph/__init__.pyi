@@ -10,6 +10,7 @@ from .api.explaining import explain as explain
 from .api.files import check as check
 from .api.files import export as export
 from .api.files import read_taxonomy as read_taxonomy
+from .api.files import to_rdflib as to_rdflib
 from .api.hypernyms import induce_hypernyms as induce_hypernyms
 from .api.judging import judge_sample as judge_sample
 from .api.judging import judge_score as judge_score
@@ -27,6 +28,7 @@ from .edit.diff import Difference as Difference
 from .errors import AnswersPending as AnswersPending
 from .errors import InputError as InputError
 from .errors import ModelError as ModelError
+from .errors import NameTakenError as NameTakenError
 from .errors import NotFoundError as NotFoundError
 from .errors import SettingsError as SettingsError
 from .errors import StoreError as StoreError

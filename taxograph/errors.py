@@ -13,6 +13,8 @@ _SWITCHES = {
     "case_sensitive",
     "dry_run",
     "force",
+    "header",
+    "normalize",
     "owl",
     "replace",
     "save",

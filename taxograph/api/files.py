@@ -3,7 +3,7 @@
 import datetime
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import asdict
+from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 from taxograph.errors import InputError
@@ -13,13 +13,14 @@ from taxograph.model.quality import Finding, findings
 from taxograph.progress import stage
 
 if TYPE_CHECKING:
-    from taxograph.api.store import Store
+    from rdflib import Graph
+
 
 FilePath = str | os.PathLike[str]
 
 
 def read_taxonomy(
-    path: FilePath,
+    path: "FilePath | Graph",
     *,
     format: str | None = None,
     root: str | None = None,
@@ -42,7 +43,8 @@ def read_taxonomy(
 ) -> Taxonomy:
     """Reads SKOS, OWL, OBO, a table, an edge list, a path list, an outline, or a JSON or YAML tree.
 
-    The options are those of `taxograph import`. The role is `gold`, except that our JSON keeps its own.
+    `path` may also be an rdflib `Graph`. The options are those of `taxograph import`.
+    The role is `gold`, except that our JSON keeps its own.
     """
     from taxograph.read import taxonomy
     from taxograph.read.options import ReadOptions
@@ -55,7 +57,18 @@ def read_taxonomy(
         scheme=scheme, context=context, base=base,
     )  # fmt: skip
     with stage("reading"), without_collection():
-        return taxonomy.read_taxonomy(path, options)
+        if isinstance(path, str | os.PathLike):
+            return with_source(taxonomy.read_taxonomy(path, options), path)
+        return with_source(taxonomy.read_graph(path, options), "-")
+
+
+def with_source(taxonomy: Taxonomy, path: FilePath) -> Taxonomy:
+    """Notes the file that it was made from, so that no export writes over that unasked."""
+    from taxograph.write.known_files import known_file
+
+    if taxonomy.is_backup:  # Our JSON holds nothing that cannot be written again.
+        return taxonomy
+    return replace(taxonomy, files=(known_file("source", path),))
 
 
 def export(
@@ -67,10 +80,13 @@ def export(
     title: str | None = None,
     name: str | None = None,
     owl: bool = False,
+    normalize: bool = False,
     scores: bool = True,
+    excerpts: bool = True,
     date: datetime.date | None = None,
     gold: Taxonomy | FilePath | None = None,
     figures: Mapping[str, Any] | None = None,
+    force: bool = False,
 ) -> None:
     """Writes the format that the extension names. The file is replaced only once the new one is whole.
 
@@ -84,26 +100,41 @@ def export(
     if isinstance(gold, str | os.PathLike):
         gold = read_taxonomy(gold)
     options = WriteOptions(
-        base=base, title=title, name=name, owl=owl, scores=scores, date=date, gold=gold, figures=figures
-    )
+        base=base, title=title, name=name, owl=owl, normalize=normalize, scores=scores, excerpts=excerpts,
+        date=date, gold=gold, figures=figures,
+    )  # fmt: skip
     with stage("writing"), without_collection():
+        if not force:
+            from taxograph.write.guards import refuse_losses
+
+            refuse_losses(taxonomy, path, format, options, unedited=_unedited)
         write_taxonomy(taxonomy, path, format, options)
 
 
-def export_stored(
-    store: "Store", name: str, path: FilePath, *, gold: str | None = None, **options: Any
-) -> None:
-    """Loads only what the format holds. `gold` is a stored taxonomy's name, or a file."""
-    from taxograph.write.formats import format_of
+def _unedited(taxonomy: Taxonomy) -> Taxonomy:
+    from taxograph.edit.log import unedited
 
-    format = format_of(path, options.get("format"))
-    taxonomy = store.load(name, artifacts=format == "json", documents=format in ("json", "html"))
-    if gold is not None:
-        standard = store.load(gold, artifacts=False) if gold in store else read_taxonomy(gold)
-        options |= {"gold": standard}
-        if format == "html":
-            options |= {"figures": asdict(store.evaluate(name, standard))}
-    export(taxonomy, path, name=name, **options)
+    return unedited(taxonomy)
+
+
+def to_rdflib(
+    taxonomy: Taxonomy,
+    *,
+    base: str | None = None,
+    title: str | None = None,
+    owl: bool = False,
+    normalize: bool = False,
+    scores: bool = True,
+) -> "Graph":
+    """The statements that `export` would write."""
+    from taxograph.write.options import WriteOptions
+    from taxograph.write.rdf import rdf_export
+    from taxograph.write.rdf.rdflib_graph import rdflib_graph
+
+    _expect_taxonomy(taxonomy)
+    options = WriteOptions(base=base, title=title, owl=owl, normalize=normalize, scores=scores)
+    with without_collection():
+        return rdflib_graph(rdf_export(taxonomy, options))
 
 
 @without_collection()

@@ -54,17 +54,7 @@ class _Node(NamedTuple):
 def diff(old: Taxonomy, new: Taxonomy) -> Difference:
     """Nodes are the same if their IRIs are; failing that, topics by overlap and terms by name."""
     before, after = _nodes(old), _nodes(new)
-    same: dict[Any, Any] = {}
-    # Namesakes' minted IRIs are numbered by position, so their place tells them apart better.
-    _pair(same, before, after, lambda node: (node.iri, node.place))
-    _pair(same, before, after, lambda node: (node.name, node.place) if minted_part(node.iri) else None)
-    _pair(same, before, after, lambda node: node.iri)
-    _pair(same, before, after, lambda node: minted_part(node.iri))
-    if old.topics and new.topics:
-        taken = {ROOT_KEY, *same.values()}
-        same |= {a: b for a, b in match_topics(old, new).items() if a not in same and b not in taken}
-    for identity in (lambda n: (n.name, n.place)), (lambda n: n.name), (lambda n: fold(n.name)):
-        _pair(same, before, after, identity)
+    same = _matched(old, new, before, after)
     kept = set(same.values())
     pairs = sorted(((before[a], after[b]) for a, b in same.items()), key=lambda pair: _order(pair[1]))
     added = sorted((node for id, node in after.items() if id not in kept), key=_order)
@@ -77,6 +67,28 @@ def diff(old: Taxonomy, new: Taxonomy) -> Difference:
         ),
         renamed=tuple(Renamed(a.name, b.name) for a, b in pairs if a.name != b.name),
     )
+
+
+def match_nodes(old: Taxonomy, new: Taxonomy) -> dict[Any, Any]:
+    """For each term id or topic key of `old`, the one in `new` that `diff` takes to be the same."""
+    return _matched(old, new, _nodes(old), _nodes(new))
+
+
+def _matched(
+    old: Taxonomy, new: Taxonomy, before: Mapping[Any, _Node], after: Mapping[Any, _Node]
+) -> dict[Any, Any]:
+    same: dict[Any, Any] = {}
+    # Homonyms' minted IRIs are numbered by position, so their place tells them apart better.
+    _pair(same, before, after, lambda node: (node.iri, node.place))
+    _pair(same, before, after, lambda node: (node.name, node.place) if minted_part(node.iri) else None)
+    _pair(same, before, after, lambda node: node.iri)
+    _pair(same, before, after, lambda node: minted_part(node.iri))
+    if old.topics and new.topics:
+        taken = {ROOT_KEY, *same.values()}
+        same |= {a: b for a, b in match_topics(old, new).items() if a not in same and b not in taken}
+    for identity in (lambda n: (n.name, n.place)), (lambda n: n.name), (lambda n: fold(n.name)):
+        _pair(same, before, after, identity)
+    return same
 
 
 def _order(node: _Node) -> tuple[str, str, tuple[str, ...]]:

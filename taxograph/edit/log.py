@@ -6,7 +6,8 @@ either `undo`, a patch, or `unfit`, why it could not be applied to this run.
 
 import hashlib
 import json
-from collections.abc import Callable, Mapping, Sequence
+from collections import deque
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -130,6 +131,21 @@ def undo_last_record(taxonomy: Taxonomy) -> Taxonomy:
             f"The taxonomy was changed by other means after this edit: {record['summary']}. "
             "It cannot be undone; make the opposite edit instead"
         ) from error
+
+
+def earlier_states(taxonomy: Taxonomy) -> Iterator[Taxonomy]:
+    """From itself back to before any edit. An edit that cannot be undone stays in effect."""
+    yield taxonomy
+    while taxonomy.edits:
+        try:
+            taxonomy = undo_last_record(taxonomy)
+        except InputError:
+            taxonomy = replace(taxonomy, edits=taxonomy.edits[:-1])
+        yield taxonomy
+
+
+def unedited(taxonomy: Taxonomy) -> Taxonomy:
+    return deque(earlier_states(taxonomy), maxlen=1)[0]
 
 
 def request_of(record: Record) -> dict[str, Any]:

@@ -58,6 +58,10 @@ class TrackedRows(Generic[R]):
         """By the edit under way."""
         return [self[slot] for slot, old in self._before.items() if old is None and self._slots[slot]]
 
+    def has_other_rows(self) -> bool:
+        """Whether the edit under way has added or removed any."""
+        return any((old is None) != (self._slots[slot] is None) for slot, old in self._before.items())
+
     def add(self, row: R) -> None:
         self._slots.append(None)
         self.set(len(self._slots) - 1, row)

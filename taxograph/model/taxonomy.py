@@ -3,7 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
-from typing import Any
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
 
 from taxograph.errors import NotFoundError, did_you_mean, some
 from taxograph.model import views
@@ -21,6 +22,9 @@ from taxograph.model.rows import (
     Term,
     Topic,
 )
+
+if TYPE_CHECKING:
+    from rdflib import Graph
 
 ROOT_KEY = "root"
 
@@ -60,6 +64,11 @@ class Taxonomy:
 
     def to_networkx(self) -> Any:
         return views.to_networkx(self)
+
+    def to_rdflib(self, *, base: str | None = None, owl: bool = False, scores: bool = True) -> "Graph":
+        """The statements that `export` would write. `taxograph.to_rdflib` has more options."""
+        # Through the package's public names, so that the model depends on no exporter.
+        return import_module("taxograph").to_rdflib(self, base=base, owl=owl, scores=scores)
 
     def rows(self) -> list[dict[str, Any]]:
         """Ready for `pandas.DataFrame`."""

@@ -2,7 +2,7 @@
 
 import re
 from dataclasses import replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from taxograph.errors import InputError
 from taxograph.model import Taxonomy
@@ -20,6 +20,9 @@ from taxograph.read.options import RDF_FORMATS, TABLE_FORMATS, ReadOptions
 from taxograph.read.tables.lines import Lines, content_lines, split_leading_ids, table_of_lines
 from taxograph.read.tables.markdown import is_mostly_table, read_markdown_table
 from taxograph.read.tables.table import TABLE_SUFFIXES
+
+if TYPE_CHECKING:
+    from rdflib import Graph
 
 _BY_SUFFIX = {
     ".taxo": "taxo",
@@ -47,6 +50,7 @@ _BY_CONTENT = (
     (r"(?m)^\[Term\][ \t]*$", "obo"),
     (r"\A(#.*\n|\s)*+(---[ \t]*\n|%YAML)", "tree"),
 )
+_OTHER_OWL = r"(#.*\n|\s)*+(Prefix|Ontology)(\s*\(|:\s)"  # Functional and Manchester syntax.
 
 
 def read_taxonomy(path: FilePath, options: ReadOptions) -> Taxonomy:
@@ -57,21 +61,32 @@ def read_taxonomy(path: FilePath, options: ReadOptions) -> Taxonomy:
         taxonomy = read_native(file)
         if options.root is not None:
             taxonomy = replace(taxonomy, root=taxonomy.find_term(options.root).id)
+    elif format in RDF_FORMATS:
+        from taxograph.read.rdf.parse import file_text
+        from taxograph.read.rdf.vocabulary import read_vocabulary
+
+        taxonomy = read_vocabulary(Draft(file.name), file_text(file, format, options), options)
     else:
         draft = Draft(file.name, language_tag(options.language or "") or "en")
         _fill(draft, file, format, options)
         taxonomy = draft.finish(options.root)
+    return _with_role(taxonomy, options)
+
+
+def read_graph(graph: "Graph", options: ReadOptions) -> Taxonomy:
+    from taxograph.read.rdf.rdflib_graph import graph_text
+    from taxograph.read.rdf.vocabulary import read_vocabulary
+
+    return _with_role(read_vocabulary(Draft("The graph"), graph_text(graph), options), options)
+
+
+def _with_role(taxonomy: Taxonomy, options: ReadOptions) -> Taxonomy:
     role = options.role or taxonomy.provenance.role
     return replace(taxonomy, provenance=replace(taxonomy.provenance, role=role))
 
 
 def _fill(draft: Draft, file: Source, format: str, options: ReadOptions) -> None:
-    if format in RDF_FORMATS:
-        from taxograph.read.rdf.parse import parse_rdf
-        from taxograph.read.rdf.vocabulary import read_vocabulary
-
-        read_vocabulary(draft, parse_rdf(file, format, options), options)
-    elif format == "obo":
+    if format == "obo":
         read_obo(draft, file.text())
     elif format in ("tree", "obograph"):
         value = _parse_tree(file)
@@ -131,6 +146,8 @@ def _content_format(file: Source) -> str | None:
                 f"{file.name} is XML, but not RDF; give the classification as a table or as JSON"
             )
         return "rdfxml"
+    if re.match(_OTHER_OWL, file.start):
+        raise InputError(f"{file.name} is not in an RDF syntax; save it as RDF/XML or Turtle")
     for pattern, format in _BY_CONTENT:
         if re.search(pattern, file.start[:65536]):
             return format

@@ -14,6 +14,10 @@ _KEYS = {
         "label": "string",
         "uri": "string",
         "definition": "string",
+        "notation": "string",
+        "invented": "boolean",
+        "name_source": "string",
+        "language": "string",
         "terms": "string",
         "size": "long",
         "frequency": "long",
@@ -36,6 +40,8 @@ def graphml(taxonomy: Taxonomy) -> Iterator[str]:
 def _terms(taxonomy: Taxonomy) -> Iterator[str]:
     for term in taxonomy.terms:
         data = _data(label=term.name, uri=term.uri, definition=term.definition, frequency=term.frequency)
+        data += _data(notation=" | ".join(term.notations) or None, name_source=term.source)
+        data += _data(invented="true" if term.invented else None)
         yield f'<node id="n{term.id}">{data}</node>\n'
     for edge in (*taxonomy.edges, *set_aside(taxonomy)):
         data = _data(score=edge.score, origin=edge.source, status=edge.status)
@@ -46,6 +52,7 @@ def _topics(taxonomy: Taxonomy) -> Iterator[str]:
     for topic in taxonomy.topics:
         terms = ", ".join(top_terms(taxonomy, topic.key, LISTED_TERMS))
         data = _data(label=topic.name, terms=terms, size=topic.size, coherence=topic.coherence)
+        data += _data(definition=topic.description, name_source=topic.source, language=topic.language)
         yield f"<node id={quoteattr(topic.key)}>{data}</node>\n"
     for topic in taxonomy.topics:
         if topic.parent is not None:

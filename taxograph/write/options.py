@@ -16,7 +16,9 @@ class WriteOptions:
     title: str | None = None
     name: str | None = None  # Its name in the store: the title, if it has no other.
     owl: bool = False
+    normalize: bool = False
     scores: bool = True
+    excerpts: bool = True
     date: datetime.date | None = None
     gold: Taxonomy | None = None  # This and `figures` are for the HTML explorer.
     figures: Mapping[str, Any] | None = None

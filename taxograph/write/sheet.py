@@ -17,6 +17,8 @@ MAX_ROWS, MAX_CELL = 1_048_576, 32_767  # Excel's limits.
 BYTE_ORDER_MARK = "\ufeff"  # Without it, Excel misreads every letter outside ASCII.
 
 _FORMULA = re.compile(r"(?!-\d+(?:[.,]\d+)?\Z)\s*'*[=+\-@]")  # A negative number is none.
+# What XML cannot hold or would change, and an underscore that Excel would read as the start of an escape.
+_NEEDS_ESCAPE = re.compile("[\x00-\x08\x0b-\x1f\ufffe\uffff]|_(?=x[0-9A-Fa-f]{4}_)")
 
 Rows = Iterable[Sequence[object]]
 
@@ -46,7 +48,13 @@ def check_sheet_path(path: str | os.PathLike[str], *, force: bool) -> None:
     name = os.fspath(path)
     if name != "-" and PurePath(name).suffix.lower() not in (".csv", ".tsv", ".xlsx"):
         raise InputError(f"{name} is not named as a table; end it in .csv, .tsv or .xlsx")
-    if not force and len(sheets := sheet_names(path)) > 1:
+    if not force:
+        spare_other_sheets(path)
+
+
+def spare_other_sheets(path: str | os.PathLike[str]) -> None:
+    if len(sheets := sheet_names(path)) > 1:
+        name = os.fspath(path)
         raise InputError(
             f"{name} has the sheets {some(sheets)}, which would be lost; choose another path, or give --force"
         )
@@ -76,13 +84,13 @@ def write_sheet(path: str | os.PathLike[str], rows: Rows, *, delimiter: str = ",
 
 def workbook(rows: Rows) -> bytes:
     from openpyxl import Workbook
-    from openpyxl.cell.cell import ILLEGAL_CHARACTERS_RE, WriteOnlyCell
+    from openpyxl.cell.cell import WriteOnlyCell
     from openpyxl.utils import get_column_letter
 
     def cell(value: object) -> object:
         if not isinstance(value, str):
             return value
-        text = WriteOnlyCell(sheet, ILLEGAL_CHARACTERS_RE.sub(" ", value))
+        text = WriteOnlyCell(sheet, _NEEDS_ESCAPE.sub(lambda found: f"_x{ord(found[0]):04X}_", value))
         text.data_type, text.number_format = "s", "@"
         return text
 

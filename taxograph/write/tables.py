@@ -1,23 +1,33 @@
 """Edge lists, spreadsheets and outlines."""
 
-import re
 from collections import Counter
 from collections.abc import Hashable, Iterator, Mapping, Sequence
 from typing import Any
 
 from taxograph.errors import some, warn
-from taxograph.model import ROOT_KEY, Taxonomy
+from taxograph.model import ROOT_KEY, Taxonomy, Term
 from taxograph.model.graph import adjacency
 from taxograph.model.quality import set_aside
 from taxograph.model.views import top_terms
+from taxograph.write.imported_table import joined, other_cells
+from taxograph.write.verdicts import rejected_edges
 
 LISTED_TERMS = 10
 
+_LINK_HEADINGS = "child", "parent", "score", "source", "status", "child_id", "parent_id"
+_TERM_HEADINGS = *_LINK_HEADINGS, "uri", "alt_names", "definition"
+_MORE_OF_A_TOPIC = {"description": "description", "name_source": "source", "language": "language"}
+
+
+def edge_rows(taxonomy: Taxonomy) -> list[tuple[str, str]]:
+    """Edges that were set aside come last, and so are set aside again on import."""
+    term = taxonomy.term
+    return taxonomy.pairs() + [(term[e.child].name, term[e.parent].name) for e in set_aside(taxonomy)]
+
 
 def edge_list(taxonomy: Taxonomy, *, numbered: bool) -> Iterator[str]:
-    """`child<TAB>parent`. Edges that were set aside come last, and so are set aside again on import."""
-    name = {term.id: term.name for term in taxonomy.terms}
-    pairs = taxonomy.pairs() + [(name[edge.child], name[edge.parent]) for edge in set_aside(taxonomy)]
+    """`child<TAB>parent`."""
+    pairs = edge_rows(taxonomy)
     names = [concept.name for concept in taxonomy.topics or taxonomy.terms]
     linked = {name for pair in pairs for name in pair}
     if lone := [name for name in names if name not in linked]:
@@ -32,60 +42,49 @@ def edge_list(taxonomy: Taxonomy, *, numbered: bool) -> Iterator[str]:
 
 def sheet_rows(taxonomy: Taxonomy) -> Iterator[Sequence[object]]:
     """A row for each edge, and one for each concept that has no parent."""
-    if taxonomy.topics:
-        yield from _topic_rows(taxonomy)
-        return
-    yield (
-        "child",
-        "parent",
-        "score",
-        "source",
-        "status",
-        "child_id",
-        "parent_id",
-        "uri",
-        "alt_names",
-        "definition",
-    )
+    return _topic_rows(taxonomy) if taxonomy.topics else _term_rows(taxonomy)
+
+
+def _term_rows(taxonomy: Taxonomy) -> Iterator[Sequence[object]]:
+    rejected = adjacency((edge.child, taxonomy.term[edge.parent].name) for edge in rejected_edges(taxonomy))
+    more = {term.id: _more_cells(term, rejected.get(term.id, [])) for term in taxonomy.terms}
+    headings = list(dict.fromkeys(heading for cells in more.values() for heading in cells))
+
+    def described(term: Term) -> tuple[object, ...]:
+        return term.uri, joined(term.alt_names), term.definition, *map(more[term.id].get, headings)
+
+    yield *_TERM_HEADINGS, *(f"{h} (imported)" if h in _TERM_HEADINGS else h for h in headings)
     for term in taxonomy.terms:
         if term.id not in taxonomy.parents:
-            yield (
-                term.name,
-                None,
-                None,
-                None,
-                None,
-                term.id,
-                None,
-                term.uri,
-                _joined(term.alt_names),
-                term.definition,
-            )
+            yield term.name, None, None, None, None, term.id, None, *described(term)
     for edge in (*taxonomy.edges, *set_aside(taxonomy)):
         term, parent = taxonomy.term[edge.child], taxonomy.term[edge.parent]
         link = term.name, parent.name, _rounded(edge.score), edge.source, edge.status, term.id, parent.id
-        yield *link, term.uri, _joined(term.alt_names), term.definition
+        yield *link, *described(term)
+
+
+def _more_cells(term: Term, rejected: list[str]) -> dict[str, object]:
+    """For the columns that are written only where some term has a value."""
+    cells = other_cells(term) if term.columns else {}
+    if term.notations:
+        cells["notation"] = " | ".join(term.notations)
+    if term.invented:
+        cells |= {"invented": "true", "name_source": term.source}
+    if rejected:
+        cells["rejected_parents"] = joined(rejected)
+    return cells
 
 
 def _topic_rows(taxonomy: Taxonomy) -> Iterator[Sequence[object]]:
-    yield "child", "parent", "size", "coherence", "child_id", "parent_id", "top_terms"
-    for topic in taxonomy.topics:
-        if topic.parent is not None:
-            parent = None if topic.parent == ROOT_KEY else taxonomy.topic[topic.parent]
-            terms = top_terms(taxonomy, topic.key, LISTED_TERMS)
-            figures = topic.size, _rounded(topic.coherence)
-            yield (
-                topic.name,
-                parent and parent.name,
-                *figures,
-                topic.key,
-                parent and parent.key,
-                _joined(terms),
-            )
-
-
-def _joined(names: Sequence[str]) -> str | None:
-    return " | ".join(re.sub(r"[|;\\]", r"\\\g<0>", name) for name in names) or None
+    topics = [topic for topic in taxonomy.topics if topic.parent is not None]
+    more = {h: f for h, f in _MORE_OF_A_TOPIC.items() if any(getattr(topic, f) for topic in topics)}
+    yield "child", "parent", "size", "coherence", "child_id", "parent_id", "top_terms", *more
+    for topic in topics:
+        parent = None if topic.parent == ROOT_KEY else taxonomy.topic[str(topic.parent)]
+        names, keys = (topic.name, parent and parent.name), (topic.key, parent and parent.key)
+        terms = joined(top_terms(taxonomy, topic.key, LISTED_TERMS))
+        others = (getattr(topic, field) for field in more.values())
+        yield *names, topic.size, _rounded(topic.coherence), *keys, terms, *others
 
 
 def _rounded(score: float | None) -> float | None:

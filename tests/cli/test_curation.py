@@ -74,7 +74,7 @@ def test_our_json_restores_its_own_log(cli):
     cli("edit", "t", "rename", "chess", "Games")
     cli("import", "t.json", "--replace")
     assert [record["action"] for record in load().edits] == ["merge"]
-    cli("edit", "t", "undo", 2)
+    cli("edit", "t", "undo")
     assert load() == news()
 
 

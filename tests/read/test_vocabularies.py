@@ -1,6 +1,5 @@
 import json
 import os
-from dataclasses import replace
 
 import pytest
 import rdflib
@@ -8,6 +7,7 @@ import rdflib
 import taxograph as tg
 from taxograph.errors import InputError, TaxographWarning
 from taxograph.model import Label, Term
+from tests.write.graphs import BASE, parsed, same_statements
 
 PREFIXES = """@prefix : <http://x.org/> . @prefix skos: <http://www.w3.org/2004/02/skos/core#> .
 @prefix xl: <http://www.w3.org/2008/05/skos-xl#> . @prefix owl: <http://www.w3.org/2002/07/owl#> .
@@ -57,7 +57,7 @@ def test_skos_in_every_syntax(read, notes, suffix, syntax, named):
     taxonomy = read("a" + suffix * named, "\ufeff" + text)
     assert taxonomy.pairs() == [("cat", "pet"), ("dog", "pet")]
     assert taxonomy.terms[1] == DOG
-    assert notes[0].endswith(": skos:related: 1.")
+    assert (taxonomy.related, notes) == (((0, 1),), [])
 
 
 def test_names_fall_back_in_order_and_are_counted(read, notes):
@@ -103,9 +103,43 @@ def test_owl_classes(read, notes):
         ("lone", None),
     ]
     assert taxonomy.pairs() == [("A", "b")]
-    assert "deprecated concepts: 1;" in notes[-1]
-    assert "self-links: 1;" in notes[-1]
-    assert "rdfs:subClassOf: 2" in notes[-1]
+    assert [each.term.uri for each in taxonomy.deprecated] == ["http://x.org/old"]
+    assert "1 deprecated concept" in notes[-1]
+
+
+def test_parents_inside_class_definitions(read):
+    text = f"""{PREFIXES}
+        :yacht owl:equivalentClass [ owl:intersectionOf (:boat [ owl:someValuesFrom :sail ]) ] .
+        :ferry rdfs:subClassOf [ owl:intersectionOf (:service [ owl:intersectionOf (:boat :big) ]) ] .
+        :craft owl:equivalentClass [ owl:unionOf (:boat :raft) ] ."""
+    parents = {("yacht", "boat"), ("ferry", "service"), ("ferry", "boat"), ("ferry", "big")}
+    assert set(read("a.ttl", text).pairs()) == parents
+
+
+def test_the_iso_25964_kinds_of_broader(read):
+    text = f"""{PREFIXES} @prefix iso: <http://purl.org/iso25964/skos-thes#> .
+        :canoe iso:broaderGeneric :boat .
+        :boat iso:narrowerPartitive :keel . :argo iso:broaderInstantial :boat . :raft skos:broader :boat ."""
+    assert read("a.ttl", text).pairs() == [(name, "boat") for name in ("argo", "canoe", "keel", "raft")]
+
+
+def test_notations_notes_mappings_and_successors(read):
+    text = f"""{PREFIXES} :a a skos:Concept ; skos:notation "1.2"^^:code ; skos:example "Hi"@de-at ;
+        skos:closeMatch <urn:x:1> . :old a skos:Concept ; owl:deprecated true ;
+        <http://purl.org/dc/terms/isReplacedBy> :a ."""
+    (term,), (old,) = read("a.ttl", text).terms, read("a.ttl", text).deprecated
+    assert (term.notations, term.notes) == (("1.2",), (("example", "de-AT", "Hi"),))
+    assert (term.mappings, old.replaced_by) == ((("closeMatch", "urn:x:1"),), (term.id,))
+
+
+def test_an_rdflib_graph_or_dataset_reads_like_its_file(read):
+    dataset = rdflib.Dataset()
+    dataset.graph("http://x.org/graph").parse(data=PETS)
+    for graph in rdflib.Graph().parse(data=PETS), dataset:
+        taxonomy = tg.read_taxonomy(graph)
+        assert (taxonomy.terms, taxonomy.edges) == (read("a.ttl", PETS).terms, read("a.ttl", PETS).edges)
+    with pytest.raises(InputError, match="path or an rdflib Graph"):
+        tg.read_taxonomy(3)
 
 
 def test_one_scheme_of_several(read):
@@ -179,9 +213,8 @@ def test_an_external_entity_is_never_read(read, elsewhere, doctype):
         read("a.rdf", xml(doctype.replace("URI", elsewhere), "&e;"))
 
 
-def test_an_owl_import_is_counted_and_never_read(read, elsewhere, notes):
+def test_an_owl_import_is_never_read(read, elsewhere):
     assert len(read("a.ttl", f"{PREFIXES} :o owl:imports <{elsewhere}> . :a a owl:Class .").terms) == 1
-    assert "owl:imports: 1" in notes[-1]
 
 
 def test_a_local_copy_stands_in_for_a_remote_context(read, file):
@@ -209,6 +242,7 @@ BAD = {
     "typo.ttl": (PREFIXES + ":a skos:broader :b\n:c :d :e .", "line 5"),
     "other.ttl": (PREFIXES + ":a :b :c .", "no SKOS concept"),
     "functional.owl": ("Prefix(:=<http://x.org/>)\nOntology()", "not in an RDF syntax"),
+    "query.owl": ('Ontology(\nAnnotation(:c "\nPREFIX k: <http://x.org/>\n"))', "not in an RDF syntax"),
     "xml.owl": ('<Ontology xmlns="http://www.w3.org/2002/07/owl#"/>', "OWL/XML"),
     "bare.obo": ("[Term]\nname: a\n", "line 1: this .Term. has no id"),
     "typo.obo": ("[Term]\nid: A:1\ndef: unquoted\n", "line 3"),
@@ -269,13 +303,11 @@ PUBLISHED = {
 }
 
 
-@pytest.mark.filterwarnings("ignore:Redundant edges")
 @pytest.mark.parametrize("name", PUBLISHED)
 def test_published_vocabularies_come_back_equal(shared_data, tmp_path, address, name):
     folder = shared_data / "skos"
-    read = tg.read_taxonomy(
-        folder / name, context=folder / "openactive-context.jsonld" if "active" in name else None
-    )
+    context = folder / "openactive-context.jsonld" if "active" in name else None
+    read = tg.read_taxonomy(folder / name, context=context)
     with tg.open_store(address) as store:
         store.save(read, name="published")
         taxonomy = store.load("published")
@@ -284,9 +316,7 @@ def test_published_vocabularies_come_back_equal(shared_data, tmp_path, address, 
     assert (len(taxonomy.terms), len(taxonomy.edges), several, tops) == PUBLISHED[name]
     tg.export(taxonomy, tmp_path / "a.json")
     assert tg.read_taxonomy(tmp_path / "a.json") == read
-    tg.export(taxonomy, tmp_path / "a.ttl")
-    back = tg.read_taxonomy(tmp_path / "a.ttl")
-    assert back.terms == read.terms
-    assert set(back.edges) <= set(read.edges)
-    lost = replace(read, edges=tuple(set(read.edges) - set(back.edges))).pairs()
-    assert sorted(lost) == sorted(f.terms for f in tg.check(read) if f.kind == "redundant edge")
+    original = parsed(folder / name, context)
+    exported = tmp_path / ("a.ttl" if address.endswith(".db") else "a.rdf")
+    tg.export(taxonomy, exported, base=BASE, owl=name.endswith(".owl"))
+    assert same_statements(parsed(exported), original)

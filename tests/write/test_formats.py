@@ -278,3 +278,30 @@ def test_a_replaced_file_keeps_its_permissions_and_links(tmp_path):
 def test_bad_requests_are_named(tmp_path, name, options, message):
     with pytest.raises((SettingsError, InputError), match=message):
         tg.export(TOPICS, tmp_path / name, **options)
+
+
+def test_invented_terms_rejections_descriptions_and_languages_are_exported(tmp_path):
+    terms = Term(0, "a"), Term(1, "b", invented=True, source="namer"), Term(2, "c")
+    kinds = Taxonomy(
+        terms=terms, edges=(Edge(0, 1),), candidates=(Edge(0, 2, 0.4, "ranker", status="rejected"),)
+    )
+    assert tg.read_taxonomy(kinds.to_rdflib()).find_term("b")[-3:] == (True, "namer", None)
+    assert len(list(kinds.to_rdflib(owl=True).objects(None, OWN.rejectedBroader))) == 1
+    rows = {
+        row["child"]: row
+        for row in csv.DictReader(exported(kinds, tmp_path / "a.csv").open(encoding="utf-8-sig"))
+    }
+    assert (rows["b"]["invented"], rows["b"]["name_source"], rows["a"]["rejected_parents"]) == (
+        "true",
+        "namer",
+        "c",
+    )
+    assert networkx.read_graphml(exported(kinds, tmp_path / "a.graphml")).nodes["n1"]["invented"] is True
+    topic = TOPICS.topics[1]._replace(name="boisson", language="fr", description="À boire", source="user")
+    tree = replace(TOPICS, topics=(TOPICS.topics[0], topic, *TOPICS.topics[2:]))
+    graph = tree.to_rdflib()
+    concept = graph.value(None, SKOS.prefLabel, rdflib.Literal("boisson", lang="fr"))
+    assert [str(graph.value(concept, key)) for key in (SKOS.definition, OWN.source)] == ["À boire", "user"]
+    assert all(
+        "À boire" in exported(tree, tmp_path / name).read_text("utf-8") for name in ("a.csv", "a.graphml")
+    )

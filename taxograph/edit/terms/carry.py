@@ -8,19 +8,29 @@ from typing import Any
 from taxograph.edit import log, terms, topics
 from taxograph.edit.draft import Draft
 from taxograph.edit.terms import actions, links, lookup, succession
-from taxograph.errors import NotFoundError, TaxographError
+from taxograph.edit.terms.three_way import FileChanges, common_ancestor, is_imported_file
+from taxograph.errors import NotFoundError, TaxographError, warn
 from taxograph.model import Taxonomy, Term, fold
 from taxograph.model.graph import adjacency
 
 
 def replay_term_edits(old: Taxonomy, new: Taxonomy, pending: Sequence[log.Record]) -> Taxonomy:
+    """One that does not fit is tried again on later runs, unless an imported file has overruled it."""
     draft = Draft(new)
     finder = TermFinder(draft, pending)
+    is_merge = bool(pending) and is_imported_file(new) and not old.topics
+    file = FileChanges(common_ancestor(old, new), old, new) if is_merge else None
     for record in pending:
         try:
-            if topics.logged_keys([record]):
+            if "overruled" in record:
+                draft.edits.append(record)
+            elif topics.logged_keys([record]):
                 raise NotFoundError("It was made on another kind of taxonomy")
-            finder.replay(record)
+            elif file and (clash := file.clash(record, *finder.nodes_of(record))):
+                warn(f"The file overrules an earlier edit: {record['summary']}. {clash}")
+                draft.edits.append({**log.request_of(record), "unfit": clash, "overruled": True})
+            else:
+                finder.replay(record, is_shown=file is not None and record["id"] in file.shown)
         except TaxographError as error:
             draft.rollback()
             draft.edits.append({**log.request_of(record), "unfit": str(error)})
@@ -52,12 +62,28 @@ class TermFinder:
             if len(renamed) == 1 and iri not in made and iri not in self.by_iri and not self._named(name):
                 self._claim(iri, renamed[0])
 
-    def replay(self, record: log.Record) -> None:
-        """The record keeps the names that it was made with, which a later run may have again."""
-        if record["action"] not in ("remove", "merge") or self._look_up(record["node"]):
-            self._perform(record)
-        elif "into" in record:  # The term is gone already, but still leaves its name.
-            succession.absorb(self.draft, self._find(record["into"]), Term(-1, record["node"]["name"]))
+    def nodes_of(self, record: log.Record) -> tuple[Term | None, Term | None]:
+        """The term that it is about, and the parent that it names."""
+        node = record.get("node") or next(iter(record.get("made", ())), None)
+        parent = record.get("parent")
+        return self._look_up(node) if node else None, self._look_up(parent) if parent else None
+
+    def replay(self, record: log.Record, *, is_shown: bool = False) -> None:
+        """The record keeps the names that it was made with, which a later run may have again.
+
+        If the taxonomy shows it already, it may restore a verdict or a name, but leaves the hierarchy alone.
+        """
+        try:
+            if record["action"] not in ("remove", "merge") or self._look_up(record["node"]):
+                self._perform(record)
+            elif "into" in record:  # The term is gone already, but still leaves its name.
+                succession.absorb(self.draft, self._find(record["into"]), Term(-1, record["node"]["name"]))
+        except TaxographError:
+            if not is_shown:
+                raise
+            self.draft.rollback()
+        if is_shown and (self.draft.edges.has_other_rows() or self.draft.terms.has_other_rows()):
+            self.draft.rollback()
         log.commit(self.draft, record)
 
     def _perform(self, record: log.Record) -> None:
@@ -90,16 +116,16 @@ class TermFinder:
             id = self.found[iri] if iri in self.found else self.by_iri[iri]
             return self.draft.terms.first(id=id)
         for name in node["name"], self.last_name.get(iri, node["name"]):
-            namesakes = [term for term in self._named(name) if term.id not in self.claimed]
+            homonyms = [term for term in self._named(name) if term.id not in self.claimed]
             if name != node["name"]:  # Its last name may be what another term was called at first.
-                namesakes = [t for t in namesakes if lookup.iri(self.draft, t) not in self.mentioned]
-            if len(namesakes) > 1 or "under" in node:
-                placed = [t for t in namesakes if lookup.parent_names(self.draft, t) == node.get("under")]
-                if namesakes[1:] and len(placed) != 1:
-                    raise NotFoundError(f"This run has {len(namesakes)} terms called {name!r}")
-                namesakes = placed
-            if namesakes:
-                return self._claim(iri, namesakes[0])
+                homonyms = [t for t in homonyms if lookup.iri(self.draft, t) not in self.mentioned]
+            if len(homonyms) > 1 or "under" in node:
+                placed = [t for t in homonyms if lookup.parent_names(self.draft, t) == node.get("under")]
+                if homonyms[1:] and len(placed) != 1:
+                    raise NotFoundError(f"This run has {len(homonyms)} terms called {name!r}")
+                homonyms = placed
+            if homonyms:
+                return self._claim(iri, homonyms[0])
         return None
 
     def _named(self, name: str) -> list[Term]:

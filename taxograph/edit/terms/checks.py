@@ -1,5 +1,7 @@
 """Checks a user's request against the taxonomy, and spells out what it leaves implicit."""
 
+import re
+
 from taxograph.edit.draft import Draft
 from taxograph.edit.protocol import Arguments
 from taxograph.edit.terms.links import parents
@@ -7,20 +9,30 @@ from taxograph.edit.terms.lookup import find, handle
 from taxograph.edit.tracked import name_key
 from taxograph.errors import InputError, NameTakenError, NotFoundError, some
 from taxograph.model import Term, tidy
+from taxograph.model.iris import has_scheme
 
 
 def add(draft: Draft, arguments: Arguments) -> list[Arguments]:
     name, parent = arguments["name"], arguments.get("parent")
-    if draft.terms.slots(name=name):
-        node = find(draft, name)
+    if node := _existing(draft, name):
+        name = node.name
         if parent is None or parent in parents(draft, node):
             raise NameTakenError(f"{name!r} is already there; use move to put it elsewhere", handle(node))
-        return [{**arguments, "node": node}]
+        return [{**arguments, "name": name, "node": node}]
     for other in draft.terms.where(name_key=name_key(name)) if "score" not in arguments else ():
         above = parents(draft, other)
         if parent in above or not (parent or above):
             raise NameTakenError(f"{other.name!r} is already there; choose another name", handle(other))
     return [arguments]
+
+
+def _existing(draft: Draft, name: str) -> Term | None:
+    """An id or IRI tells homonyms apart."""
+    if draft.terms.slots(name=name):
+        return find(draft, name)
+    if re.fullmatch(r"#\d{1,18}", name):
+        return draft.terms.first(id=int(name[1:]))
+    return draft.terms.first(uri=name) if has_scheme(name) else None
 
 
 def rename(draft: Draft, arguments: Arguments) -> list[Arguments]:

@@ -1,75 +1,41 @@
 """The labels of RDF concepts, and the choice of a name among them."""
 
 from collections import Counter
-from collections.abc import Container
 from urllib.parse import unquote
 
-from taxograph.model import MAX_NAME, Label, tidy
+from taxograph.model import MAX_NAME, Label, Term, tidy
 from taxograph.model.graph import adjacency
-from taxograph.model.iris import PLACEHOLDER_BASE, escaped
-from taxograph.model.labels import language_tag, prose, spaced
-from taxograph.model.namespaces import OWN, RDF, RDFS, SKOS, last_part
+from taxograph.model.labels import labelled_term, language_tag, spaced
+from taxograph.model.namespaces import OWN, RDFS, SKOS, last_part
+from taxograph.model.source_graph import LABEL_KINDS, XL, XL_KINDS, label_text, local_iri
 from taxograph.progress import note
 from taxograph.read.draft import Draft
 from taxograph.read.rdf.parse import Graph, Statement
 
-Labels = dict[
-    str, list[Label]
-]  # By concept. Untagged ones have the language "", and `rdfs:label` its own kind.
-
-_XL = "http://www.w3.org/2008/05/skos-xl#"
-_OBO = "http://www.geneontology.org/formats/oboInOwl#"
-_KINDS = {
-    SKOS + "prefLabel": "pref",
-    SKOS + "altLabel": "alt",
-    SKOS + "hiddenLabel": "hidden",
-    SKOS + "definition": "definition",
-    RDFS + "label": "label",
-    _OBO + "hasExactSynonym": "alt",
-    _OBO + "hasNarrowSynonym": "hidden",
-    _OBO + "hasBroadSynonym": "hidden",
-    _OBO + "hasRelatedSynonym": "hidden",
-    _OBO + "hasDefinition": "definition",
-    "http://purl.obolibrary.org/obo/IAO_0000115": "definition",
-}
+# By concept. Untagged ones have the language "", and `rdfs:label` has its own kind.
+Labels = dict[str, list[Label]]
+Borrowed = list[tuple[str, str]]  # Where a name came from, and the name.
 
 
-def take(graph: Graph, key: str, subjects: Container[object]) -> list[Statement]:
-    """Removes these subjects' statements from the graph, so that what is left can be counted."""
-    rows = graph.get(key, [])
-    taken = [row for row in rows if row[0] in subjects]
-    graph[key] = [row for row in rows if row[0] not in subjects] if len(taken) < len(rows) else []
-    return taken
-
-
-def flatten_xl(graph: Graph) -> None:
-    """Makes plain SKOS labels of SKOS-XL ones."""
-    forms = {row[0]: row[1:] for row in graph.pop(_XL + "literalForm", ())}
-    take(graph, RDF + "type", forms)
-    for name in ("prefLabel", "altLabel", "hiddenLabel"):
-        rows = [(concept, *forms.get(node, ("", None))) for concept, node, _ in graph.pop(_XL + name, ())]
-        graph.setdefault(SKOS + name, []).extend(rows)
-
-
-def take_labels(draft: Draft, graph: Graph, concepts: set[str], is_skos: bool) -> Labels:
+def concept_labels(graph: Graph, concepts: set[str], is_skos: bool) -> Labels:
     # In the file's order, which settles ties between concepts that have no IRI, and is faster to walk.
-    known = (row[0] for key in _KINDS for row in graph.get(key, ()) if row[0] in concepts)
-    labels: Labels = {concept: [] for concept in known}
-    labels.update((concept, []) for concept in concepts.difference(labels))
+    known = (row[0] for row in graph.get(SKOS + "prefLabel" if is_skos else RDFS + "label", ()))
+    labels: Labels = {concept: [] for concept in known if concept in concepts}
+    labels.update((concept, []) for concept in sorted(concepts.difference(labels)))
 
     def add(kind: str, rows: list[Statement]) -> None:
         for concept, value, tag in rows:
-            text = prose(value)
-            if tag is None or not text or (kind != "definition" and len(text) > MAX_NAME):
-                draft.left_out["labels that are empty, too long or not text"] += 1
-            elif text := text if kind == "definition" or text.isprintable() else tidy(text):
+            if tag is not None and concept in labels and (text := label_text(value, kind)):
                 labels[concept].append(Label(kind, language_tag(tag) or "", text))
 
-    for key, kind in _KINDS.items():
-        add(kind, take(graph, key, concepts))
+    for key, kind in LABEL_KINDS.items():
+        add(kind, graph.get(key, []))
+    forms = {row[0]: row[1:] for row in graph.get(XL + "literalForm", ())}
+    for key, kind in XL_KINDS.items():
+        add(kind, [(concept, *forms[node]) for concept, node, _ in graph.get(key, ()) if node in forms])
     if not is_skos:
         undefined = {c for c, own in labels.items() if all(label.kind != "definition" for label in own)}
-        add("definition", take(graph, RDFS + "comment", undefined))
+        add("definition", [row for row in graph.get(RDFS + "comment", ()) if row[0] in undefined])
     return labels
 
 
@@ -83,27 +49,30 @@ def choose_language(labels: Labels) -> str:
     return max(sorted(fair or counts), key=counts.__getitem__, default="en")
 
 
-def name_concepts(draft: Draft, graph: Graph, labels: Labels) -> None:
-    """Adds them in the order of their names, since RDF has none of its own."""
-    spelled = {row[0]: row[1] for row in take(graph, OWN + "spelling", labels)}
-    borrowed: list[tuple[str, str]] = []
+def named_terms(
+    graph: Graph, labels: Labels, language: str, first_id: int = 0
+) -> tuple[dict[str, Term], Borrowed]:
+    """By concept, and numbered in the order of their names, since RDF has no order of its own."""
+    spelled = {row[0]: row[1] for row in graph.get(OWN + "spelling", ())}
+    borrowed: Borrowed = []
     named = []
-    main = "pref", draft.language
+    main = "pref", language
     for concept, own in labels.items():
         names = [label for label in own if label.kind in ("pref", "label") or not label.language]
         if len(names) == 1 and names[0][:2] == main:
             name = names[0].text
         else:
-            name, whence = _name(concept, own, draft.language)
-            own = _with_languages(own, draft.language)
-            borrowed += [(whence, name)] if whence else []
+            name, origin = _name(concept, own, language)
+            own = _with_languages(own, language)
+            borrowed += [(origin, name)] if origin else []
         if concept in spelled and spaced(spelled[concept]) == name:
-            name, own = spelled[concept], [lb for lb in own if lb != ("pref", draft.language, name)]
-        uri = "" if concept.startswith("_:") else escaped(concept.removeprefix(PLACEHOLDER_BASE) or concept)
-        named.append((name, uri, own, concept))
-    for name, uri, own, concept in sorted(named, key=lambda row: f"{row[0]}\0{row[1]}"):
-        draft.add(concept, name, uri or None, own)
-    _report(draft, adjacency(borrowed))
+            name, own = spelled[concept], [label for label in own if label != ("pref", language, name)]
+        named.append((name, "" if concept.startswith("_:") else local_iri(concept), own, concept))
+    named.sort(key=lambda row: f"{row[0]}\0{row[1]}")
+    return {
+        concept: labelled_term(id, name, uri or None, own, language)
+        for id, (name, uri, own, concept) in enumerate(named, first_id)
+    }, borrowed
 
 
 def _name(concept: str, labels: list[Label], language: str) -> tuple[str, str]:
@@ -118,11 +87,8 @@ def _name(concept: str, labels: list[Label], language: str) -> tuple[str, str]:
         part = "" if concept.startswith("_:") else unquote(last_part(concept))
         return tidy(part[: MAX_NAME // 4]) or "unnamed", "their IRI"
     foreign, _, step, label = min(map(distance, names))
-    return label.text, "a label in another language" if foreign else (
-        "",
-        "a regional label",
-        "an untagged label",
-    )[step]
+    origins = "", "a regional label", "an untagged label"
+    return label.text, "a label in another language" if foreign else origins[step]
 
 
 def _with_languages(labels: list[Label], language: str) -> list[Label]:
@@ -135,9 +101,10 @@ def _with_languages(labels: list[Label], language: str) -> list[Label]:
     ]
 
 
-def _report(draft: Draft, borrowed: dict[str, list[str]]) -> None:
+def report_borrowed_names(draft: Draft, names: Borrowed) -> None:
+    borrowed = adjacency(names)
     if borrowed:
-        counts = "; ".join(f"{whence}: {len(names):,}" for whence, names in sorted(borrowed.items()))
+        counts = "; ".join(f"{origin}: {len(names):,}" for origin, names in sorted(borrowed.items()))
         note(f"Concepts with no label tagged {draft.language}, named from {counts}.")
     if lacking := [*borrowed.get("their IRI", ()), *borrowed.get("a label in another language", ())]:
         draft.params["unlabelled"] = sorted(set(lacking))

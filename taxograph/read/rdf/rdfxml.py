@@ -20,6 +20,7 @@ def safe_xml(file: Source) -> str:
     declared = _DECLARED.match(file.head)
     check_encoding(encoding := file.given_encoding or (declared[1].decode() if declared else file.encoding))
     data = re.sub(r"\A\s*<\?xml\s[^>]*>", "", decode(file.data(), encoding, file.name)).encode()
+    data = data.replace(b"\r\n", b"\n")  # As XML asks of a parser, and the RDF parser omits.
     survey = _Survey(file.name, parser := expat.ParserCreate("utf-8"))
     parser.StartDoctypeDeclHandler, parser.EntityDeclHandler = survey.refuse_external, survey.declare
     parser.StartElementHandler, parser.EndElementHandler = survey.enter, survey.leave

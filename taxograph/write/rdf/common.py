@@ -11,11 +11,13 @@ from pyoxigraph import Literal, NamedNode, Triple
 
 from taxograph.errors import InputError, SettingsError
 from taxograph.model import Taxonomy, Term
-from taxograph.model.iris import PLACEHOLDER_BASE, has_scheme, resolved, slug
+from taxograph.model.graph import adjacency
+from taxograph.model.iris import PLACEHOLDER_BASE, has_scheme, resolved, slug, term_iris
 from taxograph.model.labels import all_labels, language_tag, prose, spaced
-from taxograph.model.namespaces import DCTERMS, OWN, RDF, RDFS, SKOS, XSD
+from taxograph.model.namespaces import DCTERMS, OWL, OWN, RDF, RDFS, SKOS, XSD
 from taxograph.progress import note
 from taxograph.write.options import WriteOptions
+from taxograph.write.verdicts import rejected_edges
 
 K = TypeVar("K")
 
@@ -26,6 +28,7 @@ LABELS = {
     "hidden": NamedNode(SKOS + "hiddenLabel"),
     "definition": NamedNode(SKOS + "definition"),
 }
+_NOT_SETTINGS = ("scheme", "title", "unlabelled", "reading")
 _DECIMAL, _SPELLING = NamedNode(XSD + "decimal"), NamedNode(OWN + "spelling")
 
 
@@ -41,7 +44,7 @@ def nodes(iris: Mapping[K, str], options: WriteOptions) -> dict[K, NamedNode]:
     """Distinct even where a local part, put behind the base, spells another concept's IRI."""
     base = options.base or PLACEHOLDER_BASE
     if options.base is None and not all(map(has_scheme, iris.values())):
-        note(f"IRIs start with the placeholder {base}; give --base for your own.")
+        note_placeholder()
     found: dict[K, NamedNode] = {}
     taken: set[NamedNode] = set()
     with suppress(ValueError):  # Nearly always, each is valid and distinct as it stands.
@@ -52,6 +55,10 @@ def nodes(iris: Mapping[K, str], options: WriteOptions) -> dict[K, NamedNode]:
         found[key] = free_node(iri, base, taken)
         taken.add(found[key])
     return found
+
+
+def note_placeholder() -> None:
+    note(f"IRIs start with the placeholder {PLACEHOLDER_BASE}; give --base for your own.")
 
 
 def free_node(iri: str, base: str, taken: set[NamedNode]) -> NamedNode:
@@ -85,9 +92,7 @@ def description(node: NamedNode, taxonomy: Taxonomy, options: WriteOptions) -> I
             Literal(options.date.isoformat(), datatype=NamedNode(XSD + "date")),
         )
     made = taxonomy.provenance
-    settings = {
-        key: value for key, value in made.params.items() if key not in ("scheme", "title", "unlabelled")
-    }
+    settings = {key: value for key, value in made.params.items() if key not in _NOT_SETTINGS}
     facts = {"method": made.method, "version": made.version, "corpus": made.corpus}
     for key, value in {**facts, "settings": settings and json.dumps(settings, sort_keys=True)}.items():
         if value:
@@ -98,7 +103,7 @@ def label_triples(
     node: NamedNode, term: Term, language: str, names: set[str], properties: Mapping[str, NamedNode] = LABELS
 ) -> Iterator[Triple]:
     """A published label stays as it is. Ours lose their underscores, unless that makes two alike."""
-    if (name := spaced(term.name)) not in names and not has_scheme(term.uri or ""):
+    if (name := spaced(term.name)) != term.name and name not in names and not has_scheme(term.uri or ""):
         yield Triple(node, _SPELLING, Literal(term.name))
         term = term._replace(name=name)
     if not (term.alt_names or term.definition or term.labels):
@@ -109,10 +114,55 @@ def label_triples(
 
 
 def text(words: str, language: str) -> Literal:
+    return tagged(prose(words), language)
+
+
+def tagged(words: str, tag: str) -> Literal:
     try:
-        return Literal(prose(words), language=language)
-    except ValueError:  # Well formed in its parts, but not in their order.
-        return Literal(prose(words), language=language.split("-")[0])
+        return Literal(words, language=tag or None)
+    except ValueError:  # Such as en_US, or well formed in its parts but not in their order.
+        mended = language_tag(tag) or ""
+        return tagged(words, mended if mended != tag else tag.rpartition("-")[0])
+
+
+class TermDescriptions:
+    """The nodes of an is-a taxonomy, and all that SKOS and OWL say of them alike."""
+
+    def __init__(self, taxonomy: Taxonomy, options: WriteOptions, labels: Mapping[str, NamedNode]) -> None:
+        self.taxonomy, self.options, self.labels = taxonomy, options, labels
+        self.language = language_of(taxonomy)
+        self.names = {term.name for term in taxonomy.terms}
+        retired = Taxonomy(terms=tuple(each.term for each in taxonomy.deprecated))
+        self.node = nodes(term_iris(taxonomy) | term_iris(retired), options)
+        self.related = adjacency(sorted({*taxonomy.related, *(pair[::-1] for pair in taxonomy.related)}))
+        self.rejected = adjacency(edge[:2] for edge in rejected_edges(taxonomy) if options.scores)
+
+    def about(self, term: Term) -> Iterator[Triple]:
+        node, base = self.node[term.id], self.options.base or PLACEHOLDER_BASE
+        yield from label_triples(node, term, self.language, self.names, self.labels)
+        for notation in term.notations:
+            yield Triple(node, NamedNode(SKOS + "notation"), Literal(prose(notation)))
+        for kind, language, words in term.notes:
+            yield Triple(node, NamedNode(SKOS + kind), text(words, language or self.language))
+        for kind, uri in term.mappings:
+            yield Triple(node, NamedNode(SKOS + kind), free_node(uri, base, set()))
+        for other in self.related.get(term.id, ()):
+            yield Triple(node, NamedNode(SKOS + "related"), self.node[other])
+        for parent in self.rejected.get(term.id, ()):
+            yield Triple(node, NamedNode(OWN + "rejectedBroader"), self.node[parent])
+        if term.invented:
+            yield from figures(node, invented=True, source=term.source, model=term.model)
+
+    def deprecated(self, kind: NamedNode) -> Iterator[Triple]:
+        for term, successors in sorted(
+            self.taxonomy.deprecated, key=lambda each: self.node[each.term.id].value
+        ):
+            node = self.node[term.id]
+            yield Triple(node, TYPE, kind)
+            yield from self.about(term)
+            yield Triple(node, NamedNode(OWL + "deprecated"), Literal(True))
+            for id in successors:
+                yield Triple(node, NamedNode(DCTERMS + "isReplacedBy"), self.node[id])
 
 
 def figures(node: NamedNode, **values: float | str | None) -> Iterator[Triple]:

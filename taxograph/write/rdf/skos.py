@@ -9,17 +9,17 @@ from pyoxigraph import NamedNode, Triple
 from taxograph.errors import some, warn
 from taxograph.model import ROOT_KEY, Edge, Taxonomy, fold
 from taxograph.model.graph import adjacency
-from taxograph.model.iris import PLACEHOLDER_BASE, short_hash, term_iris, topic_iris
-from taxograph.model.labels import spaced
+from taxograph.model.iris import PLACEHOLDER_BASE, short_hash, topic_iris
+from taxograph.model.labels import language_tag, spaced
 from taxograph.model.namespaces import OWL, OWN, RDF, SKOS
 from taxograph.model.quality import redundant
 from taxograph.write.options import WriteOptions
-from taxograph.write.rdf import (
+from taxograph.write.rdf.common import (
     LABELS,
     TYPE,
+    TermDescriptions,
     description,
     figures,
-    label_triples,
     language_of,
     nodes,
     scheme_node,
@@ -45,17 +45,18 @@ def skos_triples(taxonomy: Taxonomy, options: WriteOptions) -> Iterator[Triple]:
 
 
 def _term_triples(taxonomy: Taxonomy, options: WriteOptions) -> Iterator[Triple]:
-    node, language = nodes(term_iris(taxonomy), options), language_of(taxonomy)
-    names = {term.name for term in taxonomy.terms}
-    edges = _direct_edges(taxonomy)
+    terms, edges = TermDescriptions(taxonomy, options, LABELS), _direct_edges(taxonomy)
+    node = terms.node
 
     def about(id: int) -> Iterator[Triple]:
         term = taxonomy.term[id]
-        yield from label_triples(node[id], term, language, names)
+        yield from terms.about(term)
         if options.scores and term.frequency is not None:
             yield from figures(node[id], frequency=int(term.frequency))
 
-    yield from _scheme(taxonomy, options, node, [edge[:2] for edge in edges], about)
+    current = {id: node[id] for id in taxonomy.term}
+    yield from _scheme(taxonomy, options, current, [edge[:2] for edge in edges], about)
+    yield from terms.deprecated(_CONCEPT)
     scored = (edge for edge in edges if options.scores and edge.score is not None)
     for edge in sorted(scored, key=lambda edge: (node[edge.child].value, node[edge.parent].value)):
         yield from _statement(edge, node[edge.child], node[edge.parent], options.base or PLACEHOLDER_BASE)
@@ -74,28 +75,29 @@ def _statement(edge: Edge, child: NamedNode, parent: NamedNode, base: str) -> It
     yield Triple(link, _SUBJECT, child)
     yield Triple(link, _PREDICATE, _BROADER)
     yield Triple(link, _OBJECT, parent)
-    yield from figures(link, score=float(edge.score or 0), source=edge.source, status=edge.status)
+    yield from figures(
+        link, score=float(edge.score or 0), source=edge.source, status=edge.status, model=edge.model
+    )
 
 
 def _topic_triples(taxonomy: Taxonomy, options: WriteOptions) -> Iterator[Triple]:
-    node, language, names = (
-        nodes(topic_iris(taxonomy), options),
-        language_of(taxonomy),
-        _topic_names(taxonomy),
-    )
+    node, names = nodes(topic_iris(taxonomy), options), _topic_names(taxonomy)
 
     def words(key: str) -> list[str]:
         return list(dict.fromkeys(spaced(taxonomy.term[m.term].name) for m in taxonomy.topic_terms[key]))
 
     def about(key: str) -> Iterator[Triple]:
         topic, terms = taxonomy.topic[key], words(key)
+        language = language_tag(topic.language or "") or language_of(taxonomy)
         yield Triple(node[key], LABELS["pref"], text(names[key], language))
+        if topic.description:
+            yield Triple(node[key], LABELS["definition"], text(topic.description, language))
         if terms:
             yield Triple(
                 node[key], NamedNode(SKOS + "scopeNote"), text(", ".join(terms[:NOTED_TERMS]), language)
             )
         yield from (Triple(node[key], _TERM, text(term, language)) for term in terms)
-        yield from figures(node[key], key=key)
+        yield from figures(node[key], key=key, source=topic.source, model=topic.model)
         if options.scores:
             yield from figures(node[key], size=int(topic.size), coherence=topic.coherence, score=topic.score)
 

@@ -1,0 +1,179 @@
+"""Files that go out and come back: nothing is lost or overwritten by surprise."""
+
+import csv
+import json
+from dataclasses import replace
+from pathlib import Path
+
+import openpyxl
+import pytest
+
+import taxograph as tg
+from taxograph.model import Edge, Taxonomy, Term
+from tests.edit.samples import edited, food, links, news
+
+PRODUCTS = "id,name,parent_id,price,owner\nA1,Food,,,\nA2,Cheese,A1,4.50,Ann\nA3,Brie,A2,-6,Bob\n"
+FOOD = "child,parent\nfruit,food\nvegetable,food\ntomato,fruit\ntomato,vegetable\ncarrot,vegetable\n"
+
+
+def text(name):
+    return Path(name).read_text("utf-8-sig")
+
+
+def stored(name):
+    with tg.open_store() as store:
+        return store.load(name)
+
+
+@pytest.mark.parametrize(
+    "table",
+    [
+        PRODUCTS,
+        PRODUCTS.replace(",", ";"),
+        "child,parent,synonyms,shelf\ndairy,food,,1\ncheese,dairy,a | b,007\ncheese,food,a | b,007\n",
+        "Level 1,Level 2,Level 3,budget\nFood,,,9\nFood,Cheese,Brie,4\nFood,Cheese,Feta,5\nDrink,Wine,,3\n",
+        "path,budget\nFood > Cheese,2\nFood > Cheese > Brie,4\nDrink > Wine,3\n",
+        "code,name,owner\n1,Boats,Ann\n1.1,Canoes,Ann\n1.2,Rafts,Bob\n2,Carts,Bob\n2.1,Barrows,\n",
+        "level,name,owner\n0,Boats,Ann\n1,Canoes,Ann\n2,Dugouts,Bob\n0,Carts,Bob\n1,Barrows,\n",
+    ],
+)
+def test_a_table_is_written_back_over_itself_as_it_was(cli, table):
+    Path("t.csv").write_text(table, "utf-8")
+    cli("import", "t.csv")
+    cli("export", "t", "-o", "t.csv")
+    assert text("t.csv") == table
+
+
+def test_an_edited_table_keeps_its_columns(cli, address):
+    Path("t.csv").write_text(PRODUCTS)
+    cli("import", "t.csv", "--store", address)
+    for edit in "add Dairy Food", "move Cheese Dairy", "rename Brie Meaux":
+        cli("edit", "t", *edit.split(), "--store", address)
+    cli("export", "t", "-o", "t.csv", "--store", address)
+    assert text("t.csv").splitlines() == [
+        "id,name,parent_id,price,owner,alt_names",
+        "A1,Food,,,,",
+        "A2,Cheese,Dairy,4.50,Ann,",
+        "A3,Meaux,A2,-6,Bob,Brie",
+        "Dairy,Dairy,A1,,,",
+    ]
+    cli("export", "t", "-o", "plain.csv", "--normalize", "--store", address)
+    rows = {row["child"]: row for row in csv.DictReader(text("plain.csv").splitlines())}
+    assert (rows["Cheese"]["parent"], rows["Cheese"]["price"]) == ("Dairy", "4.50")
+
+
+def test_a_layout_that_cannot_hold_an_edit_gives_way_to_edges(cli):
+    Path("t.csv").write_text("code,name,owner\n1,Boats,Ann\n1.1,Canoes,Ann\n2,Carts,Bob\n2.1,Barrows,Cy\n")
+    cli("import", "t.csv")
+    cli("edit", "t", "move", "Canoes", "Carts")
+    assert "--force" in cli("export", "t", "-o", "t.csv", code=1).stderr
+    cli("export", "t", "-o", "out.csv")
+    back = tg.read_taxonomy("out.csv")
+    assert links(back) == {"Canoes>Carts", "Barrows>Carts"}
+    assert (back.find_term("Canoes").notations, back.find_term("Canoes").columns) == (
+        ("1.1",),
+        (("owner", "Ann"),),
+    )
+
+
+@pytest.mark.parametrize(
+    "name, content, command",
+    [
+        ("t.csv", "Our products,,,,\n,,,,\n" + PRODUCTS, ["import"]),
+        ("t.tsv", "brie\tcheese\tchecked\ncheese\tfood\tunsure\n", ["import", "--format", "edges"]),
+        ("t.ttl", "# Draft\n<a:1> <http://www.w3.org/2004/02/skos/core#broader> <a:2> .", ["import"]),
+        ("t.txt", "cheese\nblue cheese\n", ["hypernyms", "--method", "strings"]),
+    ],
+)
+def test_a_source_that_would_lose_something_needs_force(cli, name, content, command):
+    Path(name).write_text(content)
+    cli(*command, name)
+    assert "--force" in cli("export", "t", "-o", Path.cwd() / name, code=1).stderr
+    assert text(name) == content
+    cli("export", "t", "-o", name, "--force")
+    assert text(name) != content
+
+
+def test_other_sheets_are_spared_and_escapes_are_written(tmp_path):
+    book = openpyxl.Workbook()
+    book.create_sheet("Budget")
+    book.save(tmp_path / "a.xlsx")
+    taxonomy = Taxonomy(terms=(Term(0, "a_x000D_b"), Term(1, "c")), edges=(Edge(0, 1),))
+    with pytest.raises(tg.InputError, match="'Budget'"):
+        tg.export(taxonomy, tmp_path / "a.xlsx")
+    tg.export(taxonomy, tmp_path / "a.xlsx", force=True)
+    assert tg.read_taxonomy(tmp_path / "a.xlsx").pairs() == [("a_x000D_b", "c")]
+
+
+@pytest.fixture
+def corrected(cli):
+    Path("food.csv").write_text(FOOD)
+    cli("import", "food.csv")
+    cli("edit", "food", "move", "tomato", "vegetable")
+    cli("edit", "food", "remove", "carrot")
+
+
+def test_what_the_file_changed_since_the_import_wins_and_the_rest_is_replayed(cli, corrected):
+    cli("export", "food", "-o", "published.csv")
+    Path("food.csv").write_text(FOOD.replace("tomato,vegetable\n", "pear,fruit\n"))
+    said = cli("import", "food.csv", "--replace").stderr
+    assert "overrules an earlier edit: Moved 'tomato'" in said and "Applied 1 of 2" in said
+    expected = {"fruit>food", "vegetable>food", "tomato>fruit", "pear>fruit"}
+    assert links(stored("food")) == expected
+    assert "overrules" not in cli("import", "food.csv", "--replace").stderr
+    assert links(stored("food")) == expected
+
+
+@pytest.mark.parametrize("returned", ["out.tsv", "renamed.tsv"])
+def test_what_the_file_changed_since_an_export_wins(cli, corrected, returned):
+    cli("export", "food", "-o", "out.tsv")
+    cli("edit", "food", "rename", "fruit", "fruits")
+    Path(returned).write_text(text("out.tsv") + "carrot\tvegetable\n")
+    said = cli("import", returned, "--name", "food", "--replace").stderr
+    assert said.count("overrules") == 1 and "Removed 'carrot'" in said
+    assert links(stored("food")) == {"fruits>food", "vegetable>food", "tomato>vegetable", "carrot>vegetable"}
+
+
+def test_a_removed_term_stays_if_the_file_puts_something_under_it(cli, corrected):
+    Path("food.csv").write_text(FOOD + "nantes,carrot\n")
+    assert "'nantes' under 'carrot'" in cli("import", "food.csv", "--replace").stderr
+    assert {"nantes>carrot", "tomato>vegetable"} <= links(stored("food"))
+    assert "tomato>fruit" not in links(stored("food"))
+
+
+def test_a_name_that_the_file_changed_wins(cli):
+    concept = '<a:1> a <{0}Concept> ; <{0}prefLabel> "{1}"@en .'.format
+    Path("t.ttl").write_text(concept("http://www.w3.org/2004/02/skos/core#", "old"))
+    cli("import", "t.ttl")
+    cli("edit", "t", "rename", "old", "ours")
+    Path("t.ttl").write_text(concept("http://www.w3.org/2004/02/skos/core#", "theirs"))
+    assert "'theirs' instead" in cli("import", "t.ttl", "--replace").stderr
+    assert stored("t").terms[0].name == "theirs"
+
+
+@pytest.mark.parametrize("excerpts", [True, False])
+def test_source_text_is_masked_or_left_out_also_in_the_edit_log(tmp_path, excerpts):
+    secret = "Parcel for jo@example.org, call +44 20 7946 0958"
+    tree = replace(news(), documents=tuple(d._replace(excerpt=secret) for d in news().documents))
+    kinds = replace(food(), edges=tuple(edge._replace(evidence=(secret,)) for edge in food().edges))
+    for taxonomy in edited(tree, "remove", node="chess"), edited(kinds, "remove", node="fruit"):
+        assert secret in json.dumps(taxonomy.edits)
+        for name in "a.html", "a.json":
+            tg.export(taxonomy, tmp_path / name, excerpts=excerpts)
+            written = text(tmp_path / name)
+            assert "jo@example" not in written and "7946 0958" not in written
+        assert ("Parcel for [e-mail], call [phone]" in written) == ("Parcel" in written) == excerpts
+        assert not tg.undo(tg.read_taxonomy(tmp_path / "a.json")).edits
+
+
+def test_explain_shows_related_terms_mappings_notations_notes_and_successors(cli, address):
+    Path("t.ttl").write_text("""@prefix : <http://www.w3.org/2004/02/skos/core#> .
+        <a:1> :prefLabel "brie"@en ; :broader <a:2> ; :related <a:3> ; :notation "B1" ; :exactMatch <b:9> ;
+            :scopeNote "Soft"@en . <a:3> :prefLabel "wine"@en ; :broader <a:2> .
+        <a:2> :prefLabel "food"@en .""")
+    cli("import", "t.ttl", "--store", address)
+    lines = cli("explain", "t", "brie", "--store", address).stdout.splitlines()
+    assert {"Notation: B1", "Scope note (en): Soft", "Related: wine", "Exact match: b:9"} <= set(lines)
+    assert json.loads(cli("explain", "t", "wine", "--json", "--store", address).stdout)["related"] == ["brie"]
+    cli("edit", "t", "merge", "brie", "wine", "--store", address)
+    assert "deprecated, and replaced by wine" in cli("explain", "t", "a:1", "--store", address).stdout
