@@ -31,6 +31,12 @@ TEXTS = {
     "named.csv": 'Title\n\nTerm;Parent;Synonyms;URI;Definition\na;b;x|y;http://x.org/a;"Two\nlines"\nb;;;;\n',
     "ids.csv": "id,name,parent_id\n1,a,\n2,b,1\n3,c,1|2\n",
     "levels.csv": "Level 1,Level 2,Level 3,Description\na,b,c,d\n,,e\n,f\n",
+    "codes.csv": "Code,Name,name_fr\nA,a,\n01-02,b,\n01,c,d\n01.1,e,f\n",
+    "table.md": "| id | path |\n|--|--|\n| 1 | /a |\n| 2 | /a/b |\n",
+    "tree.yaml": "- id: a\n  name: b\n  children: [c, &d {name: e}]\n- {id: c, name: {en: f}, children: [*d]}\n",
+    "tree.json": '{"data": {"a": {"b": ["c"], "d": null}, "e": [{"name": "f", "code": 1}]}}',
+    "graph.json": '{"graphs": [{"nodes": [{"id": "a:1", "lbl": "a", "meta": {"synonyms": [{"val": "b"}]}}], '
+    '"edges": [{"sub": "a:1", "pred": "is_a", "obj": "a:2"}]}]}',
     "bare.csv": "a\na,b\na,b,c\n",
     "paths.txt": "# note\n1 - a\n2 - a > b\n3 - a > b > c\n",
     "outline.txt": "- a\n  - b\n    - c\n  - d\n    - c (see above)\n    - b (see line 2)\n",

@@ -1,5 +1,6 @@
 """Invented classifications, each in the shape of a published one."""
 
+import gzip
 import json
 
 import pytest
@@ -21,7 +22,7 @@ CODES = {
     "UNSPSC": "10000000 10100000 10101500 10101600 10110000 11000000 11100000",
     "SOC": "11-0000 11-1000 11-1010 11-1020 11-2000 13-0000 13-1000",
     "padded pairs": "1-00-00 1-01-00 1-01-01 1-01-02 1-10-00 2-00-00 2-01-00",
-    "MSC": "03-XX 03Bxx 03B30 03B35 03-01 05-XX 05Axx",
+    "MSC": "03-XX 03Bxx 03B30 03B35 03-04 05-XX 05Axx",
     "JEL": "A A1 A10 A11 A2 B B1",
     "ICD": "A00-A09 A00 A00.0 A00.1 A01 A15-A19 A15",
     "ICD's chapters": "I A00-A09 A00 A01 A15-A19 II C00-C14",
@@ -65,6 +66,12 @@ SHAPES = {
     "7\t6\tBeans\tSeeds\tBeans\t\n",
     "bisac.csv": "Code,Description\nCRA001000,Craft / Boats\nCRA001010,Craft / Boats / Skiffs\n"
     "CRA001020,Craft / Boats / Yawls\nCRA010000,Craft / Rafts\nSEE001000,Seeds / Beans\n",
+    "ontology.csv": "Class ID,Preferred Label,subTypeOf\nurn:1,Craft,owl:Thing\nurn:2,Boats,urn:1\n"
+    "urn:3,Skiffs,urn:2\nurn:4,Yawls,urn:2\nurn:5,Rafts,urn:1\nurn:6,Seeds,\nurn:7,Beans,urn:6\n",
+    "keywords.csv": "Category,Variable_Level_1,Variable_Level_2\nCraft,,\nCraft,Boats,Skiffs\n"
+    "Craft,Boats,Yawls\nCraft,Rafts,\nSeeds,Beans,\n",
+    "naf.csv": "Code;Libellé\nSECTION A;Craft\n01;Boats\n01.1;Skiffs\n01.2;Yawls\n02;Rafts\n"
+    "SECTION B;Seeds\n05;Beans\n",
     "depths.csv": "Level,Name\n1,Craft\n2,Boats\n3,Skiffs\n3,Yawls\n2,Rafts\n1,Seeds\n2,Beans\n",
     "japanese.csv": "番号,名称,上位\n1,Craft,\n2,Boats,1\n3,Skiffs,2\n4,Yawls,2\n5,Rafts,1\n"
     "6,Seeds,\n7,Beans,6\n",
@@ -177,6 +184,8 @@ FLAT = {
     "ranks.csv": "id,name,rank\n" + many("{0},thing {1},1\n", range(1, 9)) + "9,last,2\n",
     "dates.csv": "name,added\nboats,2020/01/02\ncarts,2020/01/03\nrafts,2020/02/03\n",
     "slashes.txt": "audio/video\ninput/output\nboats\ncarts\n",
+    "glossary.tsv": "dog\tAn animal that barks at the postman every day\n"
+    "cat\tAn animal that purrs when somebody strokes it\n",
     "package.json": '{"name": "x", "version": "1.0.0", "scripts": {"test": "run"}}',
     "settings.yaml": "server:\n  port: 80\n  host: here\nlog:\n  level: low\n",
     "a.xml": '<?xml version="1.0"?><chapter><name>Boats</name></chapter>',
@@ -330,3 +339,13 @@ def test_a_workbooks_escapes_are_undone(read, tmp_path):
 def test_a_record_without_a_name_is_named_in_the_error(read):
     with pytest.raises(InputError, match="record 2: a name is missing"):
         read("a.json", '{"name": "tools", "children": [{"name": null}, {"name": "saws"}]}')
+
+
+def test_a_record_that_its_parent_does_not_list_still_hangs_under_it(read):
+    text = "- {id: a, name: x, children: [b]}\n- {id: b, name: y, parent: a}\n- {id: c, name: z, parent: b}\n"
+    assert read("a.yaml", text).pairs() == [("y", "x"), ("z", "y")]
+
+
+def test_too_many_rows_are_refused_before_they_are_parsed(read):
+    with pytest.raises(InputError, match="over 5,000,000 rows"):
+        read("a.tsv.gz", gzip.compress(b"a\tb\n" * 5_000_001))

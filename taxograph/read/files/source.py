@@ -76,6 +76,10 @@ class Source:
             if any(number * HEAD_BYTES >= MAX_BYTES for number, _ in enumerate(_blocks(file))):
                 raise InputError(f"{self.name} holds over {MAX_BYTES // 2**20:,} MB, the limit; split it")
 
+    def count_lines(self) -> int:
+        with self.binary() as file:
+            return sum(block.count(b"\n") for block in _blocks(file))
+
     def data(self) -> bytes:
         """The whole file, if it is within the limit."""
         self.check_size()

@@ -19,12 +19,12 @@ Parents = dict[str, str | None]
 
 _RANGE = re.compile(r"\(?(([A-Z]?)\d[\dA-Z]*) ?[-–] ?(([A-Z]?)\d[\dA-Z]*)\)?")
 _LAST_NUMBER = re.compile(r"(.*?)(\d{1,9})")
-_SECTION = re.compile(r"[A-Z]{1,2}|[IVXL]+")
+_SECTION = re.compile(r"(?:(?i:section|chapter) )?(?:[A-Z]{1,2}|[IVXL]+)")
 
 
 def code_parents(codes: Sequence[str]) -> Parents:
     """`codes` are all different, and in the order of the file."""
-    ranges = _ranges(codes)
+    ranges = {} if _are_padded_with_x(codes) else _ranges(codes)
     sections = _sections(codes)
     plain = [code for code in codes if code not in ranges and code not in sections]
     parents = _padded(plain) if is_padded(plain) and not ranges else _by_prefix(plain)
@@ -114,9 +114,13 @@ def is_padded(codes: Collection[str]) -> bool:
     return bool(codes) and max(Counter(map(len, codes)).values()) > SAME_LENGTH * len(codes)
 
 
+def _are_padded_with_x(codes: Iterable[str]) -> bool:
+    return sum(code.endswith(("xx", "XX")) for code in codes) > 1
+
+
 def _padded(codes: Sequence[str]) -> Parents:
     bare = [re.sub(r"(?<=^\d{8})-\d$|[ .-]", "", code) for code in codes]  # CPV's codes end in a check digit.
-    if sum(code.lower().endswith("xx") for code in bare) > 1:
+    if _are_padded_with_x(bare):
         stems = {code: re.sub("(?i)xx+$", "", text) for code, text in zip(codes, bare, strict=True)}
         return _longest_prefixes(stems, lambda stem, at: True)
     width = max(map(len, bare))

@@ -21,6 +21,7 @@ from taxograph.read.tables.grid import Column, Grid
 from taxograph.read.tables.headings import meaning
 
 BLANK = "(blank)"
+SENTENCE = 35  # Characters. A column of longer cells beside short names explains them.
 MAX_SUPPORT = LINKED_EDGES
 
 
@@ -60,6 +61,7 @@ def _support(grid: Grid, child: Column, parent: Column, rest: list[Column]) -> f
     if links:
         return WIDE_EDGES if has_more else LINKED_EDGES
     is_glossary = len(grid.rows) > 9 and parent.uniqueness > NEARLY_ALL and child.uniqueness > NEARLY_ALL
+    is_glossary |= parent.uniqueness == 1 and parent.mean_length > max(SENTENCE, 3 * child.mean_length)
     return OFFERED if has_more or is_glossary else UNLINKED_EDGES
 
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from taxograph.read.draft import Draft
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts
+from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
 from taxograph.read.layouts.support import ACCEPTED, MOST, UNLIKELY
 from taxograph.read.tables.grid import Grid
 
@@ -15,6 +15,7 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
     free = evidence.free()
     iris = [column for column in free if column.kind == "iri" and column.uniqueness == 1 == column.fill]
     codes = [column for column in free if column.kind == "code" and column.uniqueness == 1 == column.fill]
+    codes = [column for column in codes if column.at == 0 or not column.is_numeric or about(column).role]
     id = evidence.given.id or next(iter(iris + codes), None)
     for name in name_columns(evidence, id) or (free if len(free) == 1 else []):
         # IRIs with labels are a vocabulary as they stand. Any other flat table may hide a hierarchy.

@@ -36,7 +36,9 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
     if not evidence.grid.header:
         yield from _without_headings(evidence)
     elif levels := numbered_levels(evidence):
-        yield Reading(layout="levels", support=NUMBERED_LEVELS, levels=_with_leaves(evidence, levels))
+        levels = _with_leaves(evidence, _with_tops(evidence, levels))
+        placed = sum(map(any, zip(*(level.cells for level in levels), strict=True))) / len(evidence.grid.rows)
+        yield Reading(layout="levels", support=NUMBERED_LEVELS if placed > MOST else OFFERED, levels=levels)
     else:
         yield from _ranks(evidence)
     yield from _coded(evidence)
@@ -50,6 +52,14 @@ def numbered_levels(evidence: Evidence) -> tuple[Column, ...]:
         return ()
     levels = _one_a_stem(evidence, [c for c in numbered if about(c).role not in ("code", "id")])
     return tuple(sorted(levels, key=lambda column: about(column).level or 0)) if len(levels) > 1 else ()
+
+
+def _with_tops(evidence: Evidence, levels: tuple[Column, ...]) -> tuple[Column, ...]:
+    """With the columns to their left, if the numbered levels only carry on from those."""
+    left = [column for column in evidence.free() if column.at < levels[0].at and column.kind == "words"]
+    tops = _longest_chain([column for column in left if about(column).is_known])
+    is_above = bool(tops) and about(tops[0]).is_rank and _lies_within(levels[0], tops[-1])
+    return (*tops, *levels) if is_above and levels[0].fill < tops[-1].fill else levels
 
 
 def _one_a_stem(evidence: Evidence, columns: list[Column]) -> list[Column]:
@@ -149,7 +159,7 @@ def _with_leaves(evidence: Evidence, levels: tuple[Column, ...]) -> tuple[Column
     if repeats > len(paths) / 2 or names[0].uniqueness < MAJORITY:
         return levels
     is_name = about(names[0]).role != "description"
-    shares_paths = len(set(paths)) < MOST * len(paths)
+    shares_paths = len(set(paths)) < NEARLY_ALL * len(paths)
     is_leaf = shares_paths or (is_name and about(names[0]).sure and levels[-1].fill == 1)
     return (*levels, names[0]) if is_leaf and (is_name or len(levels) > 1) else levels
 

@@ -50,7 +50,8 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
                 for key, share in _keys(evidence, parent):
                     yield from _unheaded(evidence, parent, key, share)
         ends = evidence.headed("end") or evidence.free()
-        if len(ends) == 2 and ends[0].kind == ends[1].kind:
+        has_role = any(about(end).role in ("id", "code", "definition", "description") for end in ends)
+        if len(ends) == 2 and ends[0].kind == ends[1].kind and not has_role:
             for name, parent in (ends, ends[::-1]):
                 yield Reading(layout="parents", support=UNLIKELY, name=name, parent=parent)
 

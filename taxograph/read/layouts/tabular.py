@@ -15,6 +15,7 @@ from taxograph.read.tables.table import Row, Table, read_table, without_total
 
 
 def read_file(draft: Draft, file: Source, options: ReadOptions) -> None:
+    check_size(file.name, file.count_lines(), 0)
     table = read_table(file, sheet=options.sheet, quotes=False)
     rows = all_rows(table)
     has_quotes = table.delimiter == "\t" and any('"' in line for line in file.lines())
@@ -66,6 +67,7 @@ def _later(grid: Grid) -> set[str]:
 
 def read_taxo(draft: Draft, file: Source, options: ReadOptions) -> None:
     """TExEval's number, child and parent."""
+    check_size(file.name, file.count_lines(), 0)
     rows = all_rows(read_table(file, delimiter="\t", quotes=False))
     grid = Grid(file.name, None, _without_titles(rows), "\t")
     draft.left_out["title and comment lines"] = len(rows) - len(grid.rows)

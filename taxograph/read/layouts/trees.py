@@ -10,12 +10,18 @@ from taxograph.read.layouts.names import name_columns
 from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
 from taxograph.read.layouts.support import MAJORITY
 from taxograph.read.options import ReadOptions
+from taxograph.read.tables.grid import Column
 from taxograph.read.tables.headings import meaning
 from taxograph.read.tables.records import Flattened, flatten, grid_of
 
 
 def read_tree(draft: Draft, value: Any, options: ReadOptions) -> None:
     draft.unit = "record"
+    if isinstance(value, dict) and "nodes" in value and (value.get("edges") or value.get("links")):
+        raise InputError(
+            f"{draft.name} holds nodes and edges, which do not say which end is the parent; "
+            "give each node a parent, or save the edges as a table"
+        )
     tree = flatten(value, draft.name)
     draft.left_out.update(
         {f"values of the field {key[:40]!r}": count for key, count in tree.left_out.items()}
@@ -54,15 +60,26 @@ def _read_nested(draft: Draft, tree: Flattened, options: ReadOptions) -> None:
     ids = evidence.given.id or next(
         (c for c in evidence.headed("id", "code", "uri") if c.fill > MAJORITY), None
     )
-    names = next(iter(name_columns(evidence, ids)), ids)
+    names = next(iter(name_columns(evidence, ids)), grid.columns[0] if len(grid.columns) == 1 else ids)
     if names is None:
         raise InputError(
             f"{draft.name} has the fields {some(grid.headings, 12)}; give the names' with --child-column"
         )
     draft.language = about(names).language or draft.language
     concepts = _add_nested(draft, tree, names.cells, ids.cells if ids else ("",) * len(grid.rows))
+    if ids and (parents := [c for c in evidence.headed("parent_id", "parent") if about(c).sure]):
+        _link_strays(draft, ids, parents[0], concepts)
     reading = Reading(layout="tree", name=names, id=ids if ids is not names else None)
     describe(draft, grid, reading, concepts)
+
+
+def _link_strays(draft: Draft, ids: Column, parents: Column, concepts: RowConcepts) -> None:
+    """Records that name a parent which does not list them among its children."""
+    concept_of = {id: concept for id, concept in zip(ids.cells, concepts, strict=True) if id}
+    placed = {child for child, _ in draft.links}
+    for child, parent in zip(concepts, map(concept_of.get, parents.cells), strict=True):
+        if child is not None and parent is not None and child != parent and child not in placed:
+            draft.link(child, parent)
 
 
 def _add_nested(draft: Draft, tree: Flattened, names: tuple[str, ...], ids: tuple[str, ...]) -> RowConcepts:

@@ -24,7 +24,8 @@ _CHILD = (
     "termespecifique)"
 )
 _PARENT = (
-    "(?:parents?|hypernyms?|hyperonyme?|broader|superclass|super|isa|subclassof|childof|bt|oberbegriff|"
+    "(?:parents?|hypernyms?|hyperonyme?|broader|superclass|super|isa|sub[a-z]+of|childof|bt|supertypes?|"
+    "belongsto|oberbegriff|"
     "eltern|ubergeordnet(?:e[rs]?)?|padre|pere|pai|genitore|ouder|hiperonimo|termegenerique)"
 )
 _RANK = (

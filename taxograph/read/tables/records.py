@@ -64,8 +64,7 @@ def _is_field(key: str) -> bool:
 
 def _is_record(value: Any) -> bool:
     return isinstance(value, dict) and any(
-        _is_field(key) and (meaning(key).sure or len(value) > 1) and _is_text(item) and not _is_code(key)
-        for key, item in value.items()
+        _is_field(key) and _is_text(item) and not _is_code(key) for key, item in value.items()
     )
 
 

@@ -18,7 +18,7 @@ HEADER_ROWS = 30  # How far down a header may stand, below titles and notes.
 # What programs and people write for `no parent`. Each is a name or an id if a row has it.
 NO_NAME = {"", "-", "--", "—", "null", "<null>", "none", "(none)", "nil", "nan", "na", "<na>", "n/a", "#n/a",
            "\\n"}  # fmt: skip
-NO_ID = {*NO_NAME, "0", "-1", "root"}
+NO_ID = {*NO_NAME, "0", "-1", "root", "owl:thing", "http://www.w3.org/2002/07/owl#thing"}
 
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?\s*$', re.IGNORECASE)
 _GUARD = re.compile("['=]")
