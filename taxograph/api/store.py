@@ -27,6 +27,7 @@ from taxograph.store.address import open_engine
 from taxograph.store.engine import Engine, Result, UserData
 from taxograph.store.library import run_named
 from taxograph.store.queries import Query, queries
+from taxograph.store.reader import Reader
 from taxograph.store.schema import ABANDONED_SECONDS, Header
 
 if TYPE_CHECKING:
@@ -161,6 +162,17 @@ class Store:
             return self._on(name, attempt)
 
         return Editor(change, lambda scope: self.load(name, artifacts=False, documents=False, scope=scope))
+
+    def reader(self, name: str) -> Reader:
+        """Children, top terms, searches and single terms, each at a cost that does not grow with the rest."""
+        header = graphs.retrying(lambda: graphs.current(self.engine, name))
+        return Reader(self.engine, header)
+
+    def save_vectors(self, name: str, vectors: Mapping[int, Any]) -> None:
+        """On Neo4j, puts a vector for each `Term.id` into the index `taxograph_vectors`."""
+        from taxograph.store.vector_index import save_vectors
+
+        self._on(name, lambda header: save_vectors(self.engine, header, vectors))
 
     def change_files(
         self, name: str, function: Callable[[tuple[KnownFile, ...]], Iterable[KnownFile]]

@@ -83,6 +83,7 @@ def placed_in_order(table: str, old: Sequence[Row], new: Sequence[Row]) -> list[
     positions += range(start, start + len(new) - len(positions))
     if any(first >= second for first, second in pairwise(positions)):  # A gap was halved too often.
         return list(new)
+    positions = [int(at) if at == int(at) else at for at in positions]  # Cypher tells 3 from 3.0.
     return [row if row[-1] == at else (*row[:-1], at) for row, at in zip(new, positions, strict=True)]
 
 

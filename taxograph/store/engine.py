@@ -65,6 +65,10 @@ class Engine(Protocol):
         """The terms with their ancestors or descendants. It may stop at `limit` of them."""
         ...
 
+    def listing(self, header: Header, name: str, params: Mapping[str, Any]) -> list[Row]:
+        """One of the sorted lists that a `Reader` pages through."""
+        ...
+
     def retired_terms(self, header: Header) -> list[tuple[int, str, str | None]]:
         """The local id, name and IRI of each term that is kept only for the sake of users' data."""
         ...
@@ -75,11 +79,16 @@ class Engine(Protocol):
         """A quick test for terms, topics and links that were added or deleted by hand."""
         ...
 
-    def strays(self, header: Header, *, thorough: bool = False) -> list[tuple[tuple[str, ...], str]]:
-        """The names of what was added by hand and cannot be part of the taxonomy, each with the reason.
+    def is_out_of_date(self, header: Header) -> bool:
+        """A slower test, for folded names and depths that a change by hand left behind."""
+        ...
 
-        Unless `thorough`, it looks only if the taxonomy `may_have_changed`.
-        """
+    def take_census(self, header: Header) -> None:
+        """From now on, `may_have_changed` compares with the graph as it is."""
+        ...
+
+    def strays(self, header: Header) -> list[tuple[tuple[str, ...], str]]:
+        """The names of what was added by hand and cannot be part of the taxonomy, each with the reason."""
         ...
 
     def write(self, header: Header, tables: Tables) -> None:

@@ -4,14 +4,14 @@ import os
 import sqlite3
 import tempfile
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from taxograph import progress
 from taxograph.errors import StoreError
-from taxograph.store import file_tables
+from taxograph.store import file_listings, file_tables
 from taxograph.store.delta import Delta
 from taxograph.store.engine import Conflict, Result, UserData
 from taxograph.store.file_tables import APPLICATION_ID, HEADER, HEADER_MARKS
@@ -23,6 +23,7 @@ if TYPE_CHECKING:
     from taxograph.store.cypher.runner import CypherRunner
 
 LOCK_TRIES, LOCK_SECONDS = 600, 0.2  # Short waits, since Ctrl-C cannot interrupt one.
+MAX_SCANNED_TERMS = 10_000  # Up to here a search takes a few milliseconds without an index.
 WRITE_CACHE_KB = 100_000  # Holds the indexes of a large taxonomy while they fill.
 
 
@@ -76,6 +77,20 @@ class FileEngine:
         with self.reading_from(header) as (db, slot):
             return file_tables.walk(db, slot, terms, up, limit)
 
+    def listing(self, header: Header, name: str, params: Mapping[str, Any]) -> list[Row]:
+        if name == "search" and header.terms > MAX_SCANNED_TERMS:
+            self._index_for_search(header)
+        with self.reading_from(header) as (db, slot):
+            return file_listings.listing(db, slot, name, params)
+
+    def _index_for_search(self, header: Header) -> None:
+        """On first use, since it would slow down every save and only the workbench needs it."""
+        with self.reading_from(header) as (db, slot):
+            if file_tables.has_search_index(db, slot):
+                return
+        with suppress(StoreError), self.writing() as db:  # A read-only file is scanned.
+            file_tables.create_search_index(db, _slot(db, header))
+
     # Cypher only reads here, so users can attach nothing and change nothing.
 
     def retired_terms(self, header: Header) -> list[tuple[int, str, str | None]]:
@@ -87,7 +102,13 @@ class FileEngine:
     def may_have_changed(self, header: Header) -> bool:
         return False
 
-    def strays(self, header: Header, *, thorough: bool = False) -> list[tuple[tuple[str, ...], str]]:
+    def is_out_of_date(self, header: Header) -> bool:
+        return False
+
+    def take_census(self, header: Header) -> None:
+        pass
+
+    def strays(self, header: Header) -> list[tuple[tuple[str, ...], str]]:
         return []
 
     def write(self, header: Header, tables: Tables) -> None:

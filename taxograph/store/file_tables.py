@@ -41,7 +41,7 @@ INDEXES = {
     **{(table, "number"): ("number", "number IS NOT NULL") for table in TERM_TABLES},
     **{(name, "end_id"): ("end_id", "") for name, table in TABLES.items() if not table.is_node},
     ("Document", "name"): ("name", ""),
-    ("Term", "top"): ("folded", "depth = 0"),
+    ("Term", "top"): ("folded, status, depth", "depth = 0"),
     ("IS_A", "unreviewed"): ("score", "status = 'proposed' AND score IS NOT NULL"),
 }
 
@@ -75,6 +75,28 @@ def drop_taxonomy(db: sqlite3.Connection, slot: int) -> None:
     for name in TABLES:
         db.execute(f"DELETE FROM {name} WHERE taxonomy = {slot}")
     db.execute(f"DELETE FROM Taxonomy WHERE slot = {slot}")
+    db.execute(f"DROP TABLE IF EXISTS search_{slot}")
+
+
+def has_search_index(db: sqlite3.Connection, slot: int) -> bool:
+    return bool(db.execute("SELECT 1 FROM sqlite_master WHERE name = ?", [f"search_{slot}"]).fetchone())
+
+
+def create_search_index(db: sqlite3.Connection, slot: int) -> None:
+    if not has_search_index(db, slot):
+        db.execute(
+            f"CREATE VIRTUAL TABLE search_{slot} USING fts5(search, tokenize='trigram case_sensitive 1')"
+        )
+        db.execute(
+            f"INSERT INTO search_{slot} (rowid, search) SELECT id, search FROM Term WHERE taxonomy = {slot}"
+        )
+
+
+def _update_search_index(db: sqlite3.Connection, slot: int, delta: Delta) -> None:
+    at = TABLES["Term"].at("search")
+    db.executemany(f"DELETE FROM search_{slot} WHERE rowid = ?", (row[:1] for row in delta.removed["Term"]))
+    written = ((row[0], row[at]) for row in delta.added["Term"])
+    db.executemany(f"REPLACE INTO search_{slot} (rowid, search) VALUES (?, ?)", written)
 
 
 def insert(db: sqlite3.Connection, table: TableSchema, slot: int, rows: Iterable[Row]) -> None:
@@ -158,6 +180,8 @@ def apply(db: sqlite3.Connection, slot: int, delta: Delta) -> None:
             )
             db.executemany(f"DELETE FROM {name} WHERE taxonomy = {slot} AND {where}", gone)
         insert(db, table, slot, chain(delta.added[name], (row[:-1] for row in delta.changed[name])))
+    if has_search_index(db, slot):
+        _update_search_index(db, slot, delta)
     untagged = [(id,) for id in sorted(delta.untagged)]
     db.executemany(f"DELETE FROM MENTIONS WHERE taxonomy = {slot} AND start_id = ?", untagged)
     if delta.tagged is not None:

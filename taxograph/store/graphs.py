@@ -94,8 +94,13 @@ def read_with_findings(
     with unchanged(engine, header):
         tables = engine.read(header, [name for name in TABLES if name not in skipped])
     valid, findings = repair.repaired(tables) if engine.editable_by_hand else (tables, [])
-    findings += [Finding(repair.KIND, *each) for each in engine.strays(header, thorough=thorough)]
-    return Stored(header=header, tables=tables, taxonomy=from_rows(header, valid)), findings
+    taxonomy = from_rows(header, valid)
+    if (suspect := engine.may_have_changed(header)) or thorough:
+        findings += [Finding(repair.KIND, *each) for each in engine.strays(header)]
+    sizes = len(taxonomy.terms), len(taxonomy.edges), max(0, len(taxonomy.topics) - 1)
+    if suspect and not findings and sizes == (header.terms, header.edges, header.topics):
+        engine.take_census(header)  # The change was elsewhere, so the next command need not look again.
+    return Stored(header=header, tables=tables, taxonomy=taxonomy), findings
 
 
 def read_part(engine: Engine, header: Header, scope: Scope) -> Stored:
@@ -119,8 +124,11 @@ def load(
     scope: Scope | None = None,
 ) -> Taxonomy:
     if scope:
-        with suppress(NeedsWhole):
-            return read_part(engine, header, scope).taxonomy
+        with suppress(NeedsWhole, NotFoundError):  # Only the whole can say which name was meant.
+            part = read_part(engine, header, scope).taxonomy
+            for name in scope.names:
+                part.find_term(name)
+            return part
     wanted = {"Artifact": artifacts, "MENTIONS": mentions and documents} | dict.fromkeys(
         _DOCUMENTS, documents
     )
@@ -191,6 +199,29 @@ def name_changes(engine: Engine, header: Header) -> None:
     """Before work that runs on the graph as it is: warns of changes by hand that break the rules."""
     if engine.may_have_changed(header):
         read(engine, header, without=_BULKY)
+
+
+def take_in(engine: Engine, name: str) -> Header:
+    """Before work on the whole graph: stores what was changed by hand, so that derived values are right."""
+    header = find(engine, name)
+    if not (engine.may_have_changed(header) or engine.is_out_of_date(header)):
+        return header
+    old = read(engine, header)
+    revised, delta = plan(engine, old, old.taxonomy, replacing=False)
+    if delta.size or revised._replace(revision=header.revision, counters=header.counters) != header:
+        try:
+            engine.update(revised, delta, header)
+        except StoreError as error:
+            warn(f"{name!r} was changed in Cypher, and the result may not reflect that. {error}")
+    return find(engine, name)
+
+
+def current(engine: Engine, name: str) -> Header:
+    """The header, after migrating the taxonomy if it is of an older format."""
+    if (header := find(engine, name)).format < FORMAT:
+        change(engine, header, lambda taxonomy: taxonomy)
+        header = find(engine, name)
+    return header
 
 
 def _warn_of(header: Header, findings: list[Finding]) -> None:

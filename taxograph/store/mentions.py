@@ -14,7 +14,7 @@ from taxograph.store.delta import Delta
 from taxograph.store.engine import Engine
 from taxograph.store.identity import shared_id
 from taxograph.store.rows import term_numbers
-from taxograph.store.schema import FORMAT, Header, Row
+from taxograph.store.schema import Header, Row
 
 BATCH_DOCUMENTS = 2000
 
@@ -42,9 +42,7 @@ def save_mentions(engine: Engine, name: str, documents: Iterable[TaggedDocument]
 
 
 def _term_nodes(engine: Engine, name: str) -> tuple[Header, dict[int, int]]:
-    if (header := graphs.find(engine, name)).format < FORMAT:
-        graphs.change(engine, header, lambda taxonomy: taxonomy)
-        header = graphs.find(engine, name)
+    header = graphs.current(engine, name)
     with graphs.unchanged(engine, header):
         numbers = term_numbers(engine.read(header, ["Term"]))
     return header, {number: node for node, number in numbers.items()}

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable
+from itertools import product
 from typing import Any
 
 from taxograph.errors import InputError
@@ -41,11 +42,17 @@ class Neighbourhood:
     def add_terms(self, column: str, values: Collection[Any], *, starts: bool = False) -> list[Row]:
         return [row for table in TERM_TABLES for row in self.add(table, column, values, starts=starts)]
 
-    def add_numbered(self, numbers: Collection[int]) -> list[Row]:
+    def add_numbered(self, numbers: Collection[int], tables: Collection[str] = TERM_TABLES) -> list[Row]:
         """The terms with these values of `Term.id`."""
-        plain = [row for row in self.add_terms("id", numbers) if row[NUMBER] is None]
-        found = {row[0] for row in plain}
-        return plain + self.add_terms("number", [number for number in numbers if number not in found])
+        found: list[Row] = []
+        waiting = {number for number in numbers if abs(number) < 2**63}
+        for key, table in product(("id", "number"), tables):
+            rows = self.engine.select(self.header, table, key, waiting)
+            rows = [row for row in rows if key == "number" or row[NUMBER] is None]
+            waiting -= {row[0 if key == "id" else NUMBER] for row in rows}
+            self._rows[table].update(rows)
+            found += rows
+        return found
 
     def add_named(self, names: Collection[str]) -> list[Row]:
         numbers = [int(name[1:]) for name in names if re.fullmatch(r"#\d{1,18}", name)]

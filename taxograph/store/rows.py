@@ -233,11 +233,11 @@ def from_rows(header: Header, tables: Tables, *, partial: bool = False) -> Taxon
         return decode(table, tables[table], Edge, child=ends(table, 0), parent=ends(table, 1))
 
     successors = adjacency(zip(ends("REPLACED_BY", 0), ends("REPLACED_BY", 1), strict=True))
-    deprecated = _terms(tables, "DeprecatedTerm", number)
+    deprecated = terms_of(tables, "DeprecatedTerm", number)
     parts = adjacency((name, data) for _, name, _, data, _ in tables["Artifact"])
     members = tables["IN_TOPIC"]
     return Taxonomy(
-        terms=_terms(tables, "Term", number),
+        terms=terms_of(tables, "Term", number),
         edges=edges("IS_A"),
         candidates=edges("CANDIDATE_IS_A"),
         related=tuple(map(Related, ends("RELATED_TO", 0), ends("RELATED_TO", 1))),
@@ -268,7 +268,7 @@ def known_files(header: Header) -> tuple[KnownFile, ...]:
     return tuple(map(KnownFile._make, json.loads(header.files)))
 
 
-def _terms(tables: Tables, table: str, number: Mapping[int, int]) -> tuple[Term, ...]:
+def terms_of(tables: Tables, table: str, number: Mapping[int, int]) -> tuple[Term, ...]:
     rows, given = tables[table], {}
     for field, label, link, kind in _ATTACHED:
         found = dict(zip(column(tables[label], 0), decode(label, tables[label], kind), strict=True))

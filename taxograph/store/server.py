@@ -16,8 +16,8 @@ from neo4j.exceptions import ConstraintError
 
 from taxograph import progress
 from taxograph.errors import InputError, StoreError
-from taxograph.model.names import check_document_id
-from taxograph.store import statements, steps, user_data
+from taxograph.model.names import check_document_id, fold
+from taxograph.store import server_listings, statements, steps, user_data
 from taxograph.store.connection import Connection
 from taxograph.store.delta import Delta
 from taxograph.store.engine import Conflict, Result, UserData
@@ -47,6 +47,7 @@ class ServerEngine:
     def __init__(self, address: str) -> None:
         self.connection = Connection(address)
         self._has_schema = False
+        self._missing_indexes = dict(server_listings.INDEXES)
         try:
             self.headers()
         except BaseException:
@@ -64,12 +65,17 @@ class ServerEngine:
     def check_writable(self) -> None:
         if self._has_schema:
             return
-        for statement in statements.SCHEMA:
-            self.connection.write(statement)
+        present = dict(self.connection.read(statements.INDEX_STATES))
+        if missing := [text for name, text in statements.SCHEMA.items() if present.get(name) != "ONLINE"]:
+            for statement in (statements.CREATE_LABELS, *missing):
+                self.connection.write(statement)
+            self.await_indexes()
+        self._has_schema = True
+
+    def await_indexes(self) -> None:
         for name, state in self.connection.read(statements.INDEX_STATES):
             if state == "POPULATING":
                 self.connection.write("CALL db.awaitIndex($name, $wait)", name=name, wait=INDEX_WAIT_SECONDS)
-        self._has_schema = True
 
     def read(self, header: Header, names: Iterable[str]) -> Tables:
         # Looking for a type that nothing in the database has would still visit every term.
@@ -98,6 +104,13 @@ class ServerEngine:
         found = self.connection.read(statements.walk(up), values=ids, limit=limit) if ids else []
         return [id for ((node,),) in found if (id := local_id(header.id, "Term")(node)) is not None]
 
+    def listing(self, header: Header, name: str, params: Mapping[str, Any]) -> list[Row]:
+        if statement := self._missing_indexes.pop(name, None):
+            with suppress(StoreError):  # Without the right to make it, the listing is only slower.
+                self.connection.write(statement)
+                self.await_indexes()
+        return server_listings.listing(self.connection, header, name, params)
+
     def retired_terms(self, header: Header) -> list[tuple[int, str, str | None]]:
         found = self.connection.read(_text("retired_terms"), id=header.id)
         return [(local_id(header.id, "Term")(id), str(name), uri and str(uri)) for id, name, uri in found]
@@ -108,9 +121,11 @@ class ServerEngine:
     def may_have_changed(self, header: Header) -> bool:
         return any(now != then for now, then in self.connection.read(_text("census"), id=header.id))
 
-    def strays(self, header: Header, *, thorough: bool = False) -> list[tuple[tuple[str, ...], str]]:
-        if not (thorough or self.may_have_changed(header)):
-            return []
+    def is_out_of_date(self, header: Header) -> bool:
+        found = self.connection.read(_text("out_of_date"), id=header.id)
+        return any(too_high or fold(str(name)) != folded for name, folded, too_high in found)
+
+    def strays(self, header: Header) -> list[tuple[tuple[str, ...], str]]:
         found = self.connection.read(_text("strays"), id=header.id)
         return [(tuple(str(name)[:100] for name in names), reason) for names, reason in found]
 
@@ -124,7 +139,7 @@ class ServerEngine:
         with self._staged(header._asdict()):
             self._load(header, tables)
             self.connection.transaction(publish)
-        self._take_census(header)
+        self.take_census(header)
 
     def update(self, header: Header, delta: Delta, old: Header) -> None:
         self.check_writable()
@@ -142,7 +157,7 @@ class ServerEngine:
         else:
             self.finish(self._commit_journal(header, delta, old))
         if delta.whole:
-            self._take_census(header)
+            self.take_census(header)
 
     def finish(self, header: Header) -> None:
         def next_step(tx: ManagedTransaction) -> steps.Outcome | None:
@@ -251,7 +266,7 @@ class ServerEngine:
             self.connection.transaction(commit)
         return header
 
-    def _take_census(self, header: Header) -> None:
+    def take_census(self, header: Header) -> None:
         with suppress(StoreError):  # Without it, the next command only looks more closely.
             counts = [now for now, _ in self.connection.read(_text("census"), id=header.id)]
             self.connection.write(f"{statements.ROOT} SET x.census = $counts", id=header.id, counts=counts)

@@ -8,15 +8,22 @@ from taxograph.store.schema import TABLES, TERM_TABLES, UNPLACED, TableSchema
 NODE_TABLES = [table for table in TABLES.values() if table.is_node]
 _LABELS = ["Taxonomy", *(f"{state}{table.name}" for state in ("", "Retired") for table in NODE_TABLES)]
 _INDEXED = ("name", "folded", "uri", "key", "number", "depth")
-SCHEMA = (
-    # Labels are listed oldest first, and `labels(n)[0]` should be the kind of node, not the marker.
-    f"UNWIND {_LABELS} AS label CALL db.createLabel(label) RETURN label",
-    "CREATE CONSTRAINT taxograph_id IF NOT EXISTS FOR (n:Taxograph) REQUIRE n.id IS UNIQUE",
-    "CREATE CONSTRAINT taxograph_claim IF NOT EXISTS FOR (n:Taxograph) REQUIRE n.claim IS UNIQUE",
-    *(f"CREATE INDEX taxograph_{key} IF NOT EXISTS FOR (n:Taxograph) ON (n.{key})" for key in _INDEXED),
-    "CREATE FULLTEXT INDEX taxograph_text IF NOT EXISTS FOR (n:Term|Topic) "
+# Labels are listed oldest first, and `labels(n)[0]` should be the kind of node, not the marker.
+CREATE_LABELS = f"UNWIND {_LABELS} AS label CALL db.createLabel(label) RETURN label"
+# By the name of the index that each makes.
+SCHEMA = {
+    **{
+        f"taxograph_{key}": f"CREATE CONSTRAINT taxograph_{key} IF NOT EXISTS "
+        f"FOR (n:Taxograph) REQUIRE n.{key} IS UNIQUE"
+        for key in ("id", "claim")
+    },
+    **{
+        f"taxograph_{key}": f"CREATE INDEX taxograph_{key} IF NOT EXISTS FOR (n:Taxograph) ON (n.{key})"
+        for key in _INDEXED
+    },
+    "taxograph_text": "CREATE FULLTEXT INDEX taxograph_text IF NOT EXISTS FOR (n:Term|Topic) "
     "ON EACH [n.name, n.alt_names, n.labels, n.definition, n.description]",
-)
+}
 INDEX_STATES = "SHOW INDEXES YIELD name, state WHERE name STARTS WITH 'taxograph_' RETURN name, state"
 ROOT = "MATCH (x:Taxograph {id: $id})"
 _ENDS = "UNWIND $rows AS row MATCH (a:Taxograph {id: row[0]}) MATCH (b:Taxograph {id: row[1]})"
@@ -87,7 +94,7 @@ def relink(table: TableSchema) -> str:
         SET r += old SET r += {{{_values(table)}}} REMOVE r.retired_type DELETE kept"""
 
 
-def _returned(table: TableSchema) -> str:
+def returned(table: TableSchema) -> str:
     ids, holder = (["a.id"], "a") if table.is_node else (["a.id", "b.id"], "r")
     return f"RETURN [{', '.join([*ids, *(f'{holder}.{column}' for column in table.columns)])}]"
 
@@ -96,12 +103,12 @@ def read(table: TableSchema) -> str:
     """`$prefixes` has what the id of each end starts with."""
     start = TABLES[table.ends[0]]
     if table.is_node and not table.owner:
-        return f"{_seek('a', 'STARTS WITH $prefixes[0]')} AND a:{table.name} {_returned(table)}"
+        return f"{_seek('a', 'STARTS WITH $prefixes[0]')} AND a:{table.name} {returned(table)}"
     owners = "HAS_TERM|HAS_DEPRECATED_TERM" if table.reaches_deprecated else start.owner
     found = f"{ROOT}-[:{owners}]->(a:Taxograph)"
     if table.is_node:
-        return f"{found} {_returned(table)}"
-    return f"{found}-[r:{table.name}]->(b:Taxograph) WHERE b.id STARTS WITH $prefixes[1] {_returned(table)}"
+        return f"{found} {returned(table)}"
+    return f"{found}-[r:{table.name}]->(b:Taxograph) WHERE b.id STARTS WITH $prefixes[1] {returned(table)}"
 
 
 def _seek(node: str, test: str, key: str = "id") -> str:
@@ -114,10 +121,10 @@ def select(table: TableSchema, column: str, starts: bool) -> str:
     if table.is_node:
         owned = f"EXISTS {{ (a)<-[:{table.owner}]-(x) }}" if table.owner else "true"
         found = f"{_seek('a', test, column)} WITH x, a WHERE a:{table.name} AND {owned}"
-        return f"{ROOT} {start} {found} {_returned(table)}"
+        return f"{ROOT} {start} {found} {returned(table)}"
     found = _seek("a" if column == "start_id" else "b", test)
     link = f"WITH * MATCH (a:Taxograph)-[r:{table.name}]->(b:Taxograph) WITH a, r, b"
-    return f"{start} {found} {link} WHERE b.id STARTS WITH $prefixes[1] {_returned(table)}"
+    return f"{start} {found} {link} WHERE b.id STARTS WITH $prefixes[1] {returned(table)}"
 
 
 def walk(up: bool) -> str:

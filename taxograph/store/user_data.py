@@ -13,7 +13,7 @@ from taxograph.store.statements import NODE_TABLES, ROOT
 
 _OUR_TYPES = ["HAS_RETIRED", *(t.owner or t.name for t in TABLES.values() if t.owner or not t.is_node)]
 _OUR_LABELS = ["Taxograph", *(f"{state}{table.name}" for state in ("", "Retired") for table in NODE_TABLES)]
-_COMMON_KEYS = ["id", "position", "embedding", "merged_into", "handed_over"]
+_COMMON_KEYS = ["id", "position", "term_vector", "merged_into", "handed_over"]
 _OUR_KEYS = {table.name: [*table.columns, *_COMMON_KEYS] for table in NODE_TABLES}
 _OUR_KEYS |= {f"Retired{name}": keys for name, keys in _OUR_KEYS.items()}
 _LINK_KEYS = {name: list(table.columns) for name, table in TABLES.items() if not table.is_node}
@@ -35,7 +35,7 @@ def drop(tx: ManagedTransaction, taxonomy_id: str, label: str, ids: Sequence[str
     kept = dict(tx.run(test, _NAMES, id=taxonomy_id, ids=ids).values())  # type: ignore[arg-type]
     retire = f"""{ROOT} UNWIND $ids AS id MATCH (n:Taxograph {{id: id}})
         FOREACH (ours IN [(n)-[r]-(m) WHERE {_IS_OURS} | r] | DELETE ours)
-        REMOVE n:{label}, n.folded, n.search, n.depth, n.embedding SET n:Retired{label}
+        REMOVE n:{label}, n.folded, n.search, n.depth, n.term_vector SET n:Retired{label}
         CREATE (x)-[:HAS_RETIRED]->(n)"""
     if kept:
         tx.run(retire, _NAMES, id=taxonomy_id, ids=list(kept)).consume()

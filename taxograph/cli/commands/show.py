@@ -27,8 +27,11 @@ def command(
     store: str | None,
 ) -> None:
     """Print a taxonomy as a tree, or only the part under NODE."""
+    from taxograph.model import Scope
+
     with tg.open_store(store) as opened:
-        taxonomy = opened.load(name, artifacts=False, documents=False)
+        scope = None if node is None else Scope(frozenset([node]), subtree=True)
+        taxonomy = opened.load(name, artifacts=False, documents=False, scope=scope)
     partial = print_tree(taxonomy, depth, width, under=node, terms=terms, lines=None if whole else MOST_LINES)
     if partial and not (depth or width):
         click.echo("Shortened; add --all for the whole tree, or name a node to see its part.", err=True)
