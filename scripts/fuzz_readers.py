@@ -33,7 +33,8 @@ TEXTS = {
     "levels.csv": "Level 1,Level 2,Level 3,Description\na,b,c,d\n,,e\n,f\n",
     "codes.csv": "Code,Name,name_fr\nA,a,\n01-02,b,\n01,c,d\n01.1,e,f\n",
     "table.md": "| id | path |\n|--|--|\n| 1 | /a |\n| 2 | /a/b |\n",
-    "tree.yaml": "- id: a\n  name: b\n  children: [c, &d {name: e}]\n- {id: c, name: {en: f}, children: [*d]}\n",
+    "tree.yaml": "- id: a\n  name: b\n  children: [c, &d {name: e}]\n"
+    "- {id: c, name: {en: f}, children: [*d]}\n",
     "tree.json": '{"data": {"a": {"b": ["c"], "d": null}, "e": [{"name": "f", "code": 1}]}}',
     "graph.json": '{"graphs": [{"nodes": [{"id": "a:1", "lbl": "a", "meta": {"synonyms": [{"val": "b"}]}}], '
     '"edges": [{"sub": "a:1", "pred": "is_a", "obj": "a:2"}]}]}',

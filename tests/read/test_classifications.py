@@ -349,3 +349,7 @@ def test_a_record_that_its_parent_does_not_list_still_hangs_under_it(read):
 def test_too_many_rows_are_refused_before_they_are_parsed(read):
     with pytest.raises(InputError, match="over 5,000,000 rows"):
         read("a.tsv.gz", gzip.compress(b"a\tb\n" * 5_000_001))
+
+
+def test_levels_that_are_asked_for_may_have_any_headings(read):
+    assert read("a.csv", "name,term\nfood,brie\n", format="levels").pairs() == [("brie", "food")]

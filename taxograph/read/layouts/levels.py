@@ -188,11 +188,13 @@ def every_column(grid: Grid) -> Reading:
     columns = [column for column in grid.columns if column.filled and not about(column).sure]
     while len(columns) > 1 and columns[0].kind != "words" and columns[0].fill == 1 == columns[0].uniqueness:
         columns = columns[1:]
-    return Reading(layout="levels", levels=tuple(columns))
+    return Reading(layout="levels", levels=tuple(columns or grid.columns))
 
 
 def _without_headings(evidence: Evidence) -> Iterator[Reading]:
-    columns = list(every_column(evidence.grid).levels)
+    columns = [
+        column for column in every_column(evidence.grid).levels if column.filled and not about(column).sure
+    ]
     if evidence.grid.header or any(column.is_numeric and column.fill == 1 for column in columns[1:]):
         columns = [column for column in columns if column.kind == "words"]
     if len(columns) < 2 or (not evidence.grid.header and not columns[0].cells[0]):
