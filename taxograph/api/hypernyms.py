@@ -3,7 +3,7 @@
 import hashlib
 import os
 from collections.abc import Iterable
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from pathlib import Path
 from typing import Any
 
@@ -13,16 +13,20 @@ from taxograph import parallel, progress
 from taxograph.errors import SettingsError
 from taxograph.induce.hypernyms import induction, zafar
 from taxograph.induce.hypernyms.concepts import assemble, check_language, gather
-from taxograph.induce.hypernyms.corpus import corpus_vectors, find_statements, mine_terms
+from taxograph.induce.hypernyms.corpus_vectors import corpus_vectors
+from taxograph.induce.hypernyms.mined import with_details, without_guesses
 from taxograph.induce.hypernyms.protocol import ParentScorer
 from taxograph.induce.hypernyms.ranker.scorer import Ranker
 from taxograph.induce.hypernyms.settings import HypernymSettings
+from taxograph.induce.hypernyms.statements import find_statements
 from taxograph.llm.model import LanguageModel
 from taxograph.llm.parents import parent_scorer
 from taxograph.model import Provenance, Taxonomy, tidy
 from taxograph.read.corpora.corpus import read_corpus
 from taxograph.read.terms import read_terms
+from taxograph.terms.extraction import extract_terms
 from taxograph.terms.languages import primary
+from taxograph.terms.tagging import tag_corpus
 from taxograph.vectors.encoder import DEFAULT_ENCODER, load_encoder
 from taxograph.vectors.protocol import Encoder
 from taxograph.vectors.word2vec import read_word2vec
@@ -46,6 +50,7 @@ def induce_hypernyms(
     max_terms: int = 2000,
     column: str | None = None,
     text_field: str | None = None,
+    id_field: str | None = None,
     encoding: str | None = None,
     seed: int = 0,
     jobs: int | None = None,
@@ -71,17 +76,21 @@ def induce_hypernyms(
     if scorer is not None and method != "ranker":
         raise SettingsError(f"--method {method} takes no scorer or --llm; give --method ranker")
     names = None if terms is None else read_terms(terms, column=column, encoding=encoding)
-    documents = None if corpus is None else read_corpus(corpus, text_field=text_field, encoding=encoding)
+    documents = (
+        None
+        if corpus is None
+        else read_corpus(corpus, text_field=text_field, id_field=id_field, encoding=encoding)
+    )
     # Loaded now, so that a missing model is reported before a corpus is read.
     model = load_encoder(encoder or DEFAULT_ENCODER) if kind == "encoder" and method != "strings" else None
     table = read_word2vec(vectors) if vectors is not None and kind == "file" else None
     with parallel.running(jobs, scheduler) as runner:
-        frequencies = (
-            mine_terms(documents, language, max_terms, runner) if documents and names is None else {}
-        )
+        mined = extract_terms(documents, language, max_terms, runner) if documents and names is None else []
         with progress.stage("terms"):
-            concepts = gather(list(frequencies) if names is None else names, root, language)
-        statements = find_statements(documents, concepts, runner) if documents and method == "ranker" else {}
+            concepts = gather([term.name for term in mined] if names is None else names, root, language)
+        statements = (
+            find_statements(documents, concepts, mined, runner) if documents and method == "ranker" else {}
+        )
 
     def embed() -> np.ndarray:
         if model:
@@ -99,7 +108,13 @@ def induce_hypernyms(
     }
     digest = hashlib.sha256("\n".join(concepts.names).encode()).hexdigest()[:16]
     provenance = Provenance(method=method, params=params, corpus=digest, language=language)
-    return assemble(concepts, proposal, provenance, frequencies, attach_all=attach_all)
+    taxonomy = with_details(assemble(concepts, proposal, provenance, attach_all=attach_all), mined)
+    if mined and settings.cut_off is None:
+        taxonomy = without_guesses(taxonomy)
+    if documents is None:
+        return taxonomy
+    with parallel.running(jobs, scheduler) as runner:
+        return replace(taxonomy, mentions=tuple(tag_corpus(taxonomy, documents, runner)))
 
 
 def _check(settings: HypernymSettings, root: str | None, *, listed: bool, with_corpus: bool) -> None:

@@ -95,6 +95,7 @@ def conjunction(language: str) -> str:
     return _CONJUNCTIONS.get(primary(language), "&")
 
 
+@cache
 def lemmatizer(language: str) -> Callable[[str], str]:
     """From a lower-case word to its dictionary form; the word itself in a language without a dictionary."""
     import simplemma

@@ -1,32 +1,22 @@
 """Finds labels in text: across plurals, letter case and hyphens, and the longest match first."""
 
 import re
-import unicodedata
 from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
-from taxograph.terms.tokens import LETTER, UNSPACED
+from taxograph.terms.tokens import split_words
 
 T = TypeVar("T")
 CACHED_CHUNKS = 500_000
 
-# Unlike `tokens.py`, this keeps punctuation as tokens, since labels hold some: TCP/IP, Node.js, Bed & Bath.
-_TOKEN = re.compile(
-    rf"[{UNSPACED}]|(?<!\S)\.(?=[^\W\d_]{{2}})|{LETTER}+(?:'{LETTER}+)*(?:\+\+?|#)?(?!{LETTER})|[^\s_-]"
-)
-_ADDRESS = re.compile(r"://|\w@\w")
-_PLAIN = str.maketrans("’‘\u2010\u2011\u2013", "''---", '\xad"“”®™')
+_PART = re.compile(r"^\.?[^-_/.&]+|[^-_/.&]+|[/.&]")  # Hyphens are dropped, so that they match spaces.
 _END = ""  # The key, in a node of the trie, of what the labels that end there stand for.
 
 
 def split_chunk(chunk: str) -> list[str]:
     """The tokens of a stretch without white space, as they are spelled."""
-    if chunk.isascii() and chunk.isalnum():
-        return [chunk]
-    if _ADDRESS.search(chunk):
-        return ["@"]
-    return _TOKEN.findall(unicodedata.normalize("NFKC", chunk.translate(_PLAIN)))
+    return [part for word in split_words(chunk) for part in _PART.findall(word)]
 
 
 class PhraseMatcher(Generic[T]):

@@ -5,6 +5,7 @@ import re
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import chain, pairwise
 
 import numpy as np
@@ -28,7 +29,12 @@ _SYMBOL = re.compile(r"[#$%&*+<=>@\\^`{|}~;!?\[\]]")
 UNSPACED = "\u3040-\u30ff\u3400-\u9fff\u0e00-\u0eff"
 _MARKS = "\u0300-\u036f\u0591-\u05c7\u064b-\u065f\u0900-\u0963\u0966-\u0dff"
 LETTER = f"(?:[^\\W_{UNSPACED}]|[{_MARKS}])"
-_PIECE = re.compile(f"([{UNSPACED}]|{LETTER}+(?:[-_'&]{LETTER}+)*(?:\\+\\+|#(?!\\w))?)|.")
+_WORD = f"{LETTER}+(?:[-_'&]{LETTER}+)*(?:\\+\\+|#(?!\\w))?"
+_PIECE = re.compile(f"([{UNSPACED}]|{_WORD})|.")
+# With the symbols inside names, as in TCP/IP, X.25 and .NET, and with punctuation.
+_WORD_OR_MARK = re.compile(rf"[{UNSPACED}]|(?:^\.(?=[A-Za-z]{{2}}))?{_WORD}(?:[./]{_WORD})*|[^\s\"“”]")
+_SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\s+(?=[^a-z])|\n\s*\n")
+_PLAIN_MARKS = str.maketrans("’‘\u2010\u2011\u2013", "''---", "\xad®™")
 _PLAIN = re.compile(r"([a-zA-Z0-9]{1,25}(?:-[a-zA-Z0-9]{1,25}){0,2})([.,:;?!)]?)")
 _ELISION = re.compile(r"^(?:[cdjlmnst]|qu|\w{1,3}ll|un)'(?=[aeiouhyàâéèêîô])", re.I)
 _SPACE_IN_UNSPACED = re.compile(f"(?<=[{UNSPACED}]) (?=[{UNSPACED}])")
@@ -56,6 +62,27 @@ def is_unspaced(word: str) -> bool:
     return bool(re.match(f"[{UNSPACED}]", word))
 
 
+def split_sentences(text: str) -> list[str]:
+    return _SENTENCE_END.split(text)
+
+
+def split_words(text: str) -> list[str]:
+    """Words and punctuation marks, for patterns. An address becomes `@`, and `l'eau` is two words."""
+    return [word for chunk in text.split() for word in _words_and_marks(chunk)]
+
+
+@lru_cache(maxsize=200_000)
+def _words_and_marks(chunk: str) -> list[str]:
+    if "://" in chunk or "@" in chunk[1:]:
+        return ["@"]
+    chunk = unicodedata.normalize("NFKC", chunk[:_MAX_CHUNK].translate(_PLAIN_MARKS))
+    return [part for word in _WORD_OR_MARK.findall(chunk) for part in _without_elision(word)]
+
+
+def _without_elision(word: str) -> list[str]:
+    return [elided[0], word[elided.end() :]] if (elided := _ELISION.match(word)) else [word]
+
+
 def _split(chunk: str) -> list[str]:
     """The words and breaks in a stretch without white space."""
     if chunk.isascii():
@@ -66,10 +93,7 @@ def _split(chunk: str) -> list[str]:
     chunk = unicodedata.normalize("NFKC", chunk[:_MAX_CHUNK]).replace("’", "'").replace("\u2010", "-")
     words = []
     for word in _PIECE.findall(chunk.replace("\xad", "")):
-        if elided := _ELISION.match(word):
-            words.append(elided[0])
-            word = word[elided.end() :]
-        words.append(word if len(word) < 80 else BREAK)
+        words += [part if len(part) < 80 else BREAK for part in _without_elision(word)]
     return words
 
 

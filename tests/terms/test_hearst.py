@@ -4,7 +4,7 @@ from taxograph.terms.hearst import find_pairs, known_term
 
 
 def pairs(text, language="en", **options):
-    return [pair[:2] for pair in find_pairs(text, language, **options)]
+    return [(pair.hyponym.lower(), pair.hypernym) for pair in find_pairs(text, language, **options)]
 
 
 @pytest.mark.parametrize(

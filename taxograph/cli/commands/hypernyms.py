@@ -40,6 +40,7 @@ from taxograph.cli.saving import build_and_save
 @click.option("--column", help="The column of a table that holds the terms.")
 @click.option("--text-field", help="The corpus's field or column that holds the text.  [default: text]")
 @llm_options
+@click.option("--id-field", help="The corpus's field or column that names a document.  [default: id]")
 @options.encoding
 @options.encoder
 @options.seed

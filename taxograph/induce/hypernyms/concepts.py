@@ -1,6 +1,6 @@
 """A term list as the methods see it: variants of one term are one concept, and order plays no part."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -77,7 +77,6 @@ def assemble(
     concepts: Concepts,
     proposal: Proposal,
     provenance: Provenance,
-    frequencies: Mapping[str, int],
     *,
     attach_all: bool,
 ) -> Taxonomy:
@@ -102,10 +101,7 @@ def assemble(
 
     taken = {edge[:2] for edge in edges}
     return Taxonomy(
-        terms=tuple(
-            Term(number[name], name, alt_names=aliases.get(name, ()), frequency=frequencies.get(name))
-            for name in names
-        ),
+        terms=tuple(Term(number[name], name, alt_names=aliases.get(name, ())) for name in names),
         edges=between_terms(sorted(edges, key=lambda edge: edge.child)),
         candidates=between_terms(edge for edge in proposal.candidates if edge[:2] not in taken),
         root=None if root is None else ids[root][0],

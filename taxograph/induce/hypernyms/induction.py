@@ -2,10 +2,10 @@
 
 from taxograph import progress
 from taxograph.induce.hypernyms.concepts import Concepts, Proposal
-from taxograph.induce.hypernyms.corpus import Statements, log_odds, with_statements
 from taxograph.induce.hypernyms.protocol import ParentScorer, ScoringRequest
 from taxograph.induce.hypernyms.ranked import run_scorer
 from taxograph.induce.hypernyms.selection import select_edges
+from taxograph.induce.hypernyms.statements import Statements, log_odds, with_statements
 
 
 def propose(

@@ -8,8 +8,8 @@ from scipy import sparse
 
 from taxograph.induce.topics.adaptive.projection import parts_matrix
 from taxograph.induce.topics.adaptive.space import Space
-from taxograph.terms.hearst import HEAD_FIRST, role
 from taxograph.terms.languages import articles, connectors, lemmatizer, primary
+from taxograph.terms.noun_phrases import HEAD_FIRST, role
 from taxograph.terms.wordnet import load_wordnet
 
 _BEFORE_VERBS = "i you we they to be been am is are was were will not can"

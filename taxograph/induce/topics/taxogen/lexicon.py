@@ -7,8 +7,8 @@ from taxograph import progress
 from taxograph.errors import InputError
 from taxograph.induce.topics.taxogen.index import tfidf
 from taxograph.induce.topics.taxogen.settings import TaxogenSettings
-from taxograph.terms.hearst import role
 from taxograph.terms.mining import mine_terms
+from taxograph.terms.noun_phrases import role
 from taxograph.terms.tokens import Tokens
 from taxograph.terms.vocabulary import Occurrences, Vocabulary, given_terms
 
