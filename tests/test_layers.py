@@ -58,7 +58,6 @@ def test_nothing_imports_a_later_stage():
     assert faults == []
 
 
-@pytest.mark.xfail(reason="the store's cycles are still there")
 def test_no_modules_import_each_other():
     """Imports inside functions count too: they only hide a cycle."""
     modules = {

@@ -98,7 +98,7 @@ def _count_phrases(
     openers = {*articles(language), *_BEFORE_NOUNS}
     for start, end in noun_phrases(words, language):
         keys = [_word_key(word, language) for word in words[start:end]]
-        is_nominal = start > 0 and words[start - 1].removesuffix("'") in openers
+        is_nominal = start > 0 and words[start - 1].lower().removesuffix("'") in openers
         for first, last in _parts(words, start, end, language):
             candidate = seen[key := "".join(keys[first - start : last - start])]
             candidate.occurrences += 1

@@ -35,123 +35,18 @@ PARENT_BONUS = 1.2
 MIN_EXPANSION_SHARE = 0.5  # An acronym joins only its usual expansion.
 
 # Adjectives that judge, count or compare, and so make no kind of thing.
-_NON_CLASSIFYING = frozenset(
-    [
-        "actual",
-        "additional",
-        "arbitrary",
-        "available",
-        "average",
-        "best",
-        "better",
-        "broad",
-        "certain",
-        "clear",
-        "common",
-        "comparable",
-        "competitive",
-        "complete",
-        "comprehensive",
-        "consistent",
-        "considerable",
-        "corresponding",
-        "critical",
-        "crucial",
-        "current",
-        "different",
-        "diverse",
-        "early",
-        "earlier",
-        "easy",
-        "effective",
-        "efficient",
-        "entire",
-        "essential",
-        "exact",
-        "existing",
-        "extensive",
-        "extra",
-        "final",
-        "first",
-        "following",
-        "full",
-        "further",
-        "future",
-        "good",
-        "great",
-        "greater",
-        "higher",
-        "important",
-        "improved",
-        "increased",
-        "initial",
-        "interesting",
-        "key",
-        "larger",
-        "last",
-        "later",
-        "limited",
-        "little",
-        "lower",
-        "main",
-        "major",
-        "minor",
-        "modern",
-        "multiple",
-        "necessary",
-        "new",
-        "next",
-        "notable",
-        "novel",
-        "numerous",
-        "old",
-        "older",
-        "original",
-        "overall",
-        "particular",
-        "popular",
-        "possible",
-        "potential",
-        "powerful",
-        "practical",
-        "present",
-        "previous",
-        "prior",
-        "promising",
-        "proposed",
-        "recent",
-        "related",
-        "relevant",
-        "remarkable",
-        "resulting",
-        "rich",
-        "second",
-        "separate",
-        "significant",
-        "similar",
-        "simple",
-        "single",
-        "small",
-        "smaller",
-        "special",
-        "specific",
-        "strong",
-        "substantial",
-        "successful",
-        "sufficient",
-        "suitable",
-        "superior",
-        "third",
-        "traditional",
-        "typical",
-        "underlying",
-        "unique",
-        "useful",
-        "usual",
-        "whole",
-        "wide",
-    ]
-)
+_GENERAL_ADJECTIVES = """
+actual additional arbitrary available average best better broad certain clear common comparable competitive
+complete comprehensive considerable consistent corresponding critical crucial current different diverse
+earlier early easy effective efficient entire essential exact existing extensive extra final first following
+full further future good great greater higher important improved increased initial interesting key larger
+last later limited little lower main major minor modern multiple necessary new next notable novel numerous
+old older original overall particular popular possible potential powerful practical present previous prior
+promising proposed recent related relevant remarkable resulting rich second separate significant similar
+simple single small smaller special specific strong substantial successful sufficient suitable superior
+third traditional typical underlying unique useful usual whole wide
+"""
+_NON_CLASSIFYING = frozenset(_GENERAL_ADJECTIVES.split())
 
 
 class MinedTerm(NamedTuple):
@@ -315,7 +210,10 @@ def _is_well_formed(words: list[str], candidate: Candidate, language: str) -> bo
         usage = load_wordnet().usage(words[0])
         is_only_noun = usage["noun"] == sum(usage.values())
         least = MIN_NOMINAL * candidate.occurrences / (3 if is_only_noun else 1)
-        return candidate.nominal >= min(least, SURELY_NOMINAL) and usage["adjective"] <= 2 * usage["noun"]
+        return (
+            candidate.nominal + candidate.as_hypernym + candidate.as_hyponym >= min(least, SURELY_NOMINAL)
+            and usage["adjective"] <= 2 * usage["noun"]
+        )
     if not candidate.is_headword and not _NON_CLASSIFYING.isdisjoint(words[:-1]):
         return False
     return candidate.is_headword or candidate.independent >= MIN_INDEPENDENT * candidate.occurrences
