@@ -353,3 +353,8 @@ def test_too_many_rows_are_refused_before_they_are_parsed(read):
 
 def test_levels_that_are_asked_for_may_have_any_headings(read):
     assert read("a.csv", "name,term\nfood,brie\n", format="levels").pairs() == [("brie", "food")]
+
+
+def test_names_that_are_numbers_are_not_taken_for_the_ids_beside_them(read):
+    text = "child,parent,child_id,parent_id\n1,,0,\n2,1,1,0\n0,1,2,0\n"
+    assert read("a.csv", text).pairs() == [("2", "1"), ("0", "1")]

@@ -42,7 +42,8 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
         for reading in _headed(evidence, parent, *key)
     ]
     # `parent` beside `parent_id` says the same again, but cannot tell two concepts with one name apart.
-    found = [reading for reading in found if reading.id] or found
+    by_id = [reading for reading in found if reading.id]
+    found = [r for r in by_id if r.parent and about(r.parent).role == "parent_id"] or by_id or found
     yield from found
     if not found:
         for parent in evidence.free():
