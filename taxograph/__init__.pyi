@@ -24,6 +24,9 @@ from .api.tagging import tag as tag
 from .api.topics import assign as assign
 from .api.topics import induce_topics as induce_topics
 from .api.topics import split_topic as split_topic
+from .api.updating import move_documents as move_documents
+from .api.updating import teach as teach
+from .api.updating import update as update
 from .edit.diff import Difference as Difference
 from .errors import AnswersPending as AnswersPending
 from .errors import InputError as InputError
@@ -47,6 +50,8 @@ from .induce.naming.protocol import Name as Name
 from .induce.naming.protocol import Namer as Namer
 from .induce.naming.protocol import NamingRequest as NamingRequest
 from .induce.topics.assign import Assignment as Assignment
+from .induce.topics.updating.report import TopicChange as TopicChange
+from .induce.topics.updating.report import TopicUpdate as TopicUpdate
 from .llm.model import LanguageModel as LanguageModel
 from .model import Corpus as Corpus
 from .model import Document as Document

@@ -5,17 +5,20 @@ import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import reduce
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from taxograph.edit import carry, log, review, saved_review
 from taxograph.edit.diff import diff
 from taxograph.edit.format1 import is_current
 from taxograph.edit.log import undo
-from taxograph.edit.parts import Routing
 from taxograph.edit.requests import Request, apply_edits
 from taxograph.edit.scope import scope_of_requests, scope_of_undo
 from taxograph.errors import InputError, NotFoundError, StoreError, warn
-from taxograph.model import Document, Scope, Taxonomy
+from taxograph.model import Scope, Taxonomy
+
+if TYPE_CHECKING:
+    from taxograph.api.updating import UpdateOptions
+    from taxograph.induce.topics.updating.report import TopicUpdate
 
 __all__ = ["Editor", "Entry", "apply_edits", "carry_over", "diff", "undo"]
 
@@ -38,23 +41,14 @@ class Entry(NamedTuple):
 def carry_over(old: Taxonomy, new: Taxonomy, corpus: Any = None) -> Taxonomy:
     """`new` with the edits of `old`, and with the keys and IRIs of the topics that match.
 
-    `corpus` is that of `new`. With it, the parts of a split topic also get the documents that are new.
+    `corpus` is that of `new`. It is sent down `old`, so that topics are compared on the same documents.
     """
+    if not new.topics:
+        return carry.carry_over(old, new)
+    from taxograph.induce.topics.transfer import Transfer
+    from taxograph.read.corpora.corpus import read_corpus
 
-    def graft(tree: Taxonomy, key: str, artifact: bytes) -> tuple[Taxonomy, list[int]]:
-        from taxograph.api.topics import graft_split
-
-        return graft_split(tree, key, artifact)
-
-    def place(tree: Taxonomy, names: set[str]) -> list[Document]:
-        from taxograph import parallel
-        from taxograph.induce.topics import assign, documents
-        from taxograph.read.corpora.corpus import read_corpus
-
-        with parallel.running(None) as runner:
-            return documents.place(tree, read_corpus(corpus), runner, assign.Router.of(tree), only=names)[0]
-
-    return carry.carry_over(old, new, Routing(graft, None if corpus is None else place))
+    return carry.carry_over(old, new, Transfer(None if corpus is None else read_corpus(corpus)))
 
 
 class Editor:
@@ -68,9 +62,41 @@ class Editor:
     ) -> None:
         self._change, self._load = change, load
 
-    def add(self, name: str, parent: str | None = None) -> list[Entry]:
-        """A new term or topic, or one more parent for a term that is there."""
-        return self._one("add", node=name, parent=parent)
+    def add(
+        self,
+        name: str,
+        parent: str | None = None,
+        *,
+        examples: Iterable[str] = (),
+        description: str | None = None,
+    ) -> list[Entry]:
+        """A new term or topic, or one more parent for a term that is there.
+
+        A topic receives documents only if it has `examples` or a `description`.
+        """
+        if not (examples := [examples] if isinstance(examples, str) else list(examples)) and not description:
+            return self._one("add", node=name, parent=parent)
+        from taxograph.api.updating import add_topic
+
+        return self._logged(lambda tree: add_topic(tree, name, parent, examples, description))
+
+    def teach(
+        self, topic: str, examples: Iterable[str] = (), *, description: str | None = None
+    ) -> list[Entry]:
+        """From now on, documents like these texts, or like the description, go to the topic."""
+        from taxograph.api.updating import teach
+
+        texts = [examples] if isinstance(examples, str) else list(examples)
+        return self._logged(lambda tree: teach(tree, topic, texts, description=description))
+
+    def move_documents(
+        self, ids: Iterable[str], topic: str, *, batch: str | None = None, corpus: Any = None
+    ) -> list[Entry]:
+        """Similar documents will follow them. The arguments are those of `taxograph.move_documents`."""
+        from taxograph.api.updating import move_documents
+
+        names = [ids] if isinstance(ids, str) else list(ids)
+        return self._logged(lambda tree: move_documents(tree, names, topic, batch=batch, corpus=corpus))
 
     def move(self, node: str, parent: str | None, *, old_parent: str | None = None) -> list[Entry]:
         """To the top if `parent` is None. A term leaves `old_parent`, or else all its parents."""
@@ -109,6 +135,12 @@ class Editor:
             return split_topic(tree, key, corpus, parts, **options)
 
         return self._logged(lambda tree: log.split(tree, topic, divide))
+
+    def update(self, documents: Any, **options: Unpack["UpdateOptions"]) -> "TopicUpdate":
+        """Adds a batch of documents to a topic tree, as `taxograph.update` does."""
+        from taxograph.api.updating import update_stored
+
+        return update_stored(lambda edit: self._change(edit, None), documents, options)
 
     def apply(
         self, edits: str | os.PathLike[str] | Iterable[Request], *, together: bool = False

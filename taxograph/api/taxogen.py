@@ -6,12 +6,13 @@ from typing import Any
 from taxograph.errors import SettingsError
 from taxograph.induce.topics.taxogen.build import induce_taxogen
 from taxograph.induce.topics.taxogen.embedding import embedder
+from taxograph.induce.topics.taxogen.finishing import finished
 from taxograph.induce.topics.taxogen.settings import TaxogenSettings, from_preset
 from taxograph.read.terms import read_terms
 from taxograph.vectors.table import Vectors
 from taxograph.vectors.word2vec import read_word2vec
 
-__all__ = ["induce_taxogen", "taxogen_settings"]
+__all__ = ["finished", "induce_taxogen", "taxogen_settings"]
 
 
 def taxogen_settings(preset: str | None = None, **options: Any) -> TaxogenSettings:

@@ -8,12 +8,14 @@ from typing import Any, Unpack
 from taxograph import parallel
 from taxograph.errors import SettingsError, did_you_mean
 from taxograph.induce.naming.protocol import Namer
+from taxograph.induce.topics.adaptive.encoding import NO_ENCODER, EncoderSource
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
-from taxograph.induce.topics.adaptive.stage import encoder_of
-from taxograph.induce.topics.assign import Assignment, Router, assignments
-from taxograph.induce.topics.documents import place_corpus
+from taxograph.induce.topics.adaptive.stage import encoder_of, stages_of
+from taxograph.induce.topics.assign import Assignment, assignments
+from taxograph.induce.topics.embeddings import GivenEmbeddings
+from taxograph.induce.topics.router import Router
 from taxograph.induce.topics.taxogen.settings import TaxogenOptions
-from taxograph.model import Taxonomy
+from taxograph.model import Corpus, Taxonomy
 from taxograph.read.corpora.corpus import read_corpus
 from taxograph.vectors.protocol import Encoder
 
@@ -31,7 +33,9 @@ def induce_topics(
     under: Taxonomy | None = None,
     language: str | None = None,
     encoder: EncoderChoice = None,
+    embeddings: Any = None,
     namer: Namer | None = None,
+    excerpts: bool = True,
     seed: int = 0,
     text_field: str | None = None,
     id_field: str | None = None,
@@ -44,39 +48,59 @@ def induce_topics(
 
     `levels` is the total number of topics at each level; without it the data choose the widths, and
     without `depth` the number of levels too. With `under`, both count the new levels below that taxonomy.
-    `encoder="none"` works from counts alone. `preset` and TaxoGen's other options imply its method.
+    `encoder="none"` works from counts alone, and `embeddings` are your own vectors, a row a document.
+    Without `excerpts`, no document's text is kept. `preset` and TaxoGen's other options imply its method.
     """
     _check_keywords(options)
     taxogen: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     method = method or ("taxogen" if taxogen else "adaptive")
-    _check_method(method, taxogen, {"levels": levels, "under": under, "namer": namer})
-    common: dict[str, Any] = {
-        "depth": depth,
-        "language": language,
-        "encoder": _name_or_object(encoder),
-        "seed": seed,
-    }
-    fields = {"text_field": text_field, "id_field": id_field, "encoding": encoding}
+    _check_method(
+        method, taxogen, {"levels": levels, "under": under, "namer": namer, "embeddings": embeddings}
+    )
+    common: dict[str, Any] = {"depth": depth, "language": language, "seed": seed}
+    corpus = read_corpus(documents, text_field=text_field, id_field=id_field, encoding=encoding)
     if method == "taxogen":
-        from taxograph.api.taxogen import induce_taxogen, taxogen_settings
+        from taxograph.api.taxogen import finished, induce_taxogen, taxogen_settings
 
-        chosen, corpus = taxogen_settings(**common, **taxogen), read_corpus(documents, **fields)
+        chosen = taxogen_settings(**common, **taxogen, encoder=_name_or_object(encoder))
         with parallel.running(jobs, scheduler) as runner:
-            return place_corpus(induce_taxogen(corpus, chosen, runner, jobs), corpus, runner, jobs=jobs)
+            tree = induce_taxogen(corpus, chosen, runner, jobs)
+            return finished(tree, corpus, runner, jobs, excerpts=excerpts)
 
     from taxograph.induce.topics.adaptive.build import induce_adaptive
 
     totals = None if levels is None else (levels,) if isinstance(levels, int) else tuple(levels)
-    settings, corpus = (
-        AdaptiveSettings(levels=totals, namer=namer, **common),
-        read_corpus(documents, **fields),
-    )
+    source = encoder_source(encoder, embeddings, corpus)
+    settings = AdaptiveSettings(levels=totals, encoder=source, namer=namer, excerpts=excerpts, **common)
     with parallel.running(jobs, scheduler) as runner:
         return induce_adaptive(corpus, settings, runner, under, jobs)
 
 
 def _name_or_object(encoder: EncoderChoice) -> str | Encoder | None:
     return os.fspath(encoder) if isinstance(encoder, os.PathLike) else encoder
+
+
+def encoder_source(
+    encoder: EncoderChoice, embeddings: Any = None, corpus: Corpus | None = None
+) -> EncoderSource:
+    if embeddings is None or corpus is None:
+        return EncoderSource.of(_name_or_object(encoder))
+    if encoder is not None:
+        raise SettingsError("Give encoder or embeddings, not both")
+    return EncoderSource(model=GivenEmbeddings(corpus, embeddings))
+
+
+def settings_of(
+    tree: Taxonomy, source: EncoderSource, namer: Namer | None, seed: int, parts: int | None = None
+) -> AdaptiveSettings:
+    """For more topics in a finished tree: its language and, unless another is given, its encoder."""
+    if source == EncoderSource() and stages_of(tree.artifacts):
+        source = EncoderSource(
+            default=encoder.name if (encoder := encoder_of(tree.artifacts)) else NO_ENCODER
+        )
+    language = tree.provenance.language if tree.provenance.method == "adaptive" else None
+    levels = (parts,) if parts else None
+    return AdaptiveSettings(levels=levels, language=language, encoder=source, namer=namer, seed=seed)
 
 
 def _check_keywords(given: Iterable[str]) -> None:
@@ -104,18 +128,19 @@ def assign(
     documents: Any,
     *,
     encoder: EncoderChoice = None,
+    embeddings: Any = None,
     text_field: str | None = None,
     id_field: str | None = None,
     encoding: str | None = None,
     jobs: int | None = None,
     scheduler: Any = None,
 ) -> Iterator[Assignment]:
-    """A path for each document, in order and as they are read. No path depends on the other documents.
+    """A path and a fit for each document, in order and as they are read. None depends on the others.
 
-    `encoder` is needed only if the tree was made with a model in a folder that has moved.
+    `encoder` or `embeddings` is needed only if the tree was made with your own, or its model has moved.
     """
-    router = Router.of(taxonomy, jobs, _name_or_object(encoder))
     corpus = read_corpus(documents, text_field=text_field, id_field=id_field, encoding=encoding)
+    router = Router.of(taxonomy, jobs, encoder_source(encoder, embeddings, corpus))
 
     def stream() -> Iterator[Assignment]:
         with parallel.running(jobs, scheduler) as runner:
@@ -131,6 +156,7 @@ def split_topic(
     parts: int | None = None,
     *,
     encoder: EncoderChoice = None,
+    embeddings: Any = None,
     namer: Namer | None = None,
     seed: int = 0,
     text_field: str | None = None,
@@ -143,19 +169,7 @@ def split_topic(
 
     if parts is not None and parts < 2:
         raise SettingsError(f"parts is {parts}; a split needs at least 2")
-    made = taxonomy.provenance
-    encoder = _name_or_object(encoder) or encoder_of(taxonomy.artifacts)
-    language = made.language if made.method == "adaptive" else None
-    settings = AdaptiveSettings(
-        levels=(parts,) if parts else None, language=language, encoder=encoder, namer=namer, seed=seed
-    )
     documents = read_corpus(corpus, text_field=text_field, id_field=id_field, encoding=encoding)
+    settings = settings_of(taxonomy, encoder_source(encoder, embeddings, documents), namer, seed, parts)
     with parallel.running(jobs) as runner:
         return split(taxonomy, taxonomy.find_topic(key).key, documents, settings, runner, jobs)
-
-
-def graft_split(taxonomy: Taxonomy, key: str, artifact: bytes) -> tuple[Taxonomy, list[int]]:
-    """Carries an earlier split's artifact to `key`, and gives its parts' clusters, in their old order."""
-    from taxograph.induce.topics.adaptive import splitting
-
-    return splitting.graft_split(taxonomy, key, artifact)

@@ -20,6 +20,7 @@ def print_tree(
     under: str | None = None,
     terms: int = 5,
     lines: int | None = None,
+    examples: int = 0,
 ) -> bool:
     """Says whether anything was left out. The arguments are those of `views.outline`."""
     from taxograph.model.views import outline
@@ -27,7 +28,9 @@ def print_tree(
     columns = os.get_terminal_size().columns if sys.stdout.isatty() else sys.maxsize
     rails: list[str] = []
     drawn, partial = [], False
-    for line in outline(taxonomy, depth=depth, width=width, under=under, terms=terms, lines=lines):
+    shown = list(outline(taxonomy, depth=depth, width=width, under=under, terms=terms, lines=lines))
+    excerpts = _excerpts(taxonomy) if examples else {}
+    for line, after in zip(shown, [*shown[1:], None], strict=False):
         rails[line.level :] = ["   " if line.last else "│  "]
         branch = "".join(rails[1 : min(line.level, MAX_INDENT)])
         if line.level:
@@ -39,6 +42,19 @@ def print_tree(
             note = note[:room].rsplit(", ", 1)[0] if ", " in note[:room] else note
         note = note and click.style(note, dim=True)
         drawn.append(branch + "  ".join(filter(None, (line.name, note))))
+        if not (after and after.level > line.level):  # Else its subtopics show them.
+            indent = "".join(rails[1 : min(line.level, MAX_INDENT) + 1]) + "  "
+            for text in excerpts.get(line.node, [])[:examples]:
+                drawn.append(indent + click.style(text[: max(30, columns - len(indent))], dim=True))
         partial = partial or line.cut
     click.echo("\n".join(drawn))
     return partial
+
+
+def _excerpts(tree: "Taxonomy") -> dict[object, list[str]]:
+    """The typical documents in and below each topic, best first."""
+    found: dict[object, list[str]] = {}
+    for document in sorted((d for d in tree.documents if d.excerpt), key=lambda document: -document.score):
+        for key in tree.path(document.topic):
+            found.setdefault(key, []).append(f"{document.name}: {document.excerpt}")
+    return found

@@ -4,8 +4,8 @@ from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from taxograph.edit.match import match_topics
 from taxograph.edit.terms.lookup import minted_part
+from taxograph.edit.topics.match import match_topics
 from taxograph.model import ROOT_KEY, Taxonomy, fold
 from taxograph.model.garbage import without_collection
 from taxograph.model.iris import term_iris, topic_iris

@@ -21,6 +21,7 @@ class Line(NamedTuple):
     name: str
     note: str = ""
     cut: bool = False  # Whether nodes were left out here.
+    node: str | int | None = None  # A topic's key or a term's id.
 
 
 def ordered(taxonomy: "Taxonomy") -> dict[Any, list[Any]]:
@@ -88,7 +89,7 @@ def outline(
         name, notes = _caption(taxonomy, node, terms)
         if more:
             notes.append("(opened above)" if repeated else f"(+{more:,} below)")
-        yield Line(level, last, name, "  ".join(notes), cut=bool(more) and not repeated)
+        yield Line(level, last, name, "  ".join(notes), cut=bool(more) and not repeated, node=node)
 
 
 def _caption(taxonomy: "Taxonomy", node: Any, terms: int) -> tuple[str, list[str]]:

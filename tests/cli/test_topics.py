@@ -22,7 +22,7 @@ def test_topics_stores_a_tree_and_assign_prints_a_path_a_line(cli, corpus):
         "assign", "notes", "-", input="flour and yeast for the dough\n\nthe oven and the pastry\n"
     ).stdout
     first, empty, last = map(json.loads, printed.splitlines())
-    assert empty == {"id": "2", "path": [], "labels": [], "scores": []}
+    assert empty == {"id": "2", "path": [], "labels": [], "scores": [], "fit": 0, "fits": False}
     assert first["path"] == last["path"]
     assert len(first["path"]) == len(first["labels"]) == len(first["scores"]) == 2
 

@@ -1,5 +1,6 @@
 """`taxograph assign`"""
 
+import json
 import sys
 from typing import Any
 
@@ -7,24 +8,39 @@ import click
 
 import taxograph as tg
 from taxograph.cli import options
+from taxograph.cli.table_options import report_table, table_options
 
 
 @click.command("assign")
 @click.argument("name")
 @click.argument("documents")
+@table_options
 @options.fields
 @click.option("--encoder", metavar="FOLDER", help="Where the tree's encoder is now, if it has moved.")
 @options.store
 @options.jobs
 @options.scheduler
-def command(name: str, documents: str, store: str | None, **given: Any) -> None:
-    """Print a topic path for each document, as JSON Lines.
+def command(
+    name: str,
+    documents: str,
+    output: str | None,
+    count_by: str | None,
+    force: bool,
+    store: str | None,
+    **given: Any,
+) -> None:
+    """Print a topic path and a fit for each document, as JSON Lines.
 
     DOCUMENTS is read as a corpus is; - is standard input.
     """
-    import json
-
     with tg.open_store(store) as opened:
         tree = opened.load(name, documents=False)
-    encode = json.JSONEncoder().encode
-    sys.stdout.writelines(encode(each._asdict()) + "\n" for each in tg.assign(tree, documents, **given))
+    fields = {key: given.pop(key) for key in ("text_field", "id_field", "encoding")}
+    corpus = tg.read_corpus(documents, **fields)
+    found = tg.assign(tree, corpus, **given)
+    if output or count_by:
+        counts = tg.tabulate_topics(tree, corpus, found, output=output, count_by=count_by, force=force)
+        report_table(counts, output)
+    else:
+        encode = json.JSONEncoder().encode
+        sys.stdout.writelines(encode(each._asdict()) + "\n" for each in found)

@@ -45,6 +45,20 @@ def _editor(store: str | None) -> "Iterator[Editor]":
         yield opened.edit(group.params["name"])
 
 
+_teaching_options = options.together(
+    click.option(
+        "--example", metavar="TEXT", multiple=True, help="A document of the topic; may be repeated."
+    ),
+    click.option("--examples", metavar="DOCUMENTS", help="A corpus of such documents."),
+    click.option("--description", metavar="TEXT", help="What the topic's documents are about."),
+    options.fields,
+)
+
+
+def _examples(example: tuple[str, ...], examples: str | None, **fields: Any) -> list[str]:
+    return [*example, *(record.text for record in (tg.read_corpus(examples, **fields) if examples else ()))]
+
+
 def _say(entries: "list[Entry]", prefix: str = "") -> None:
     for entry in entries:
         click.echo(prefix + entry.summary)
@@ -126,11 +140,41 @@ def split(
 @command.command()
 @click.argument("node")
 @click.argument("parent", required=False)
+@_teaching_options
 @options.store
-def add(node: str, parent: str | None, store: str | None) -> None:
-    """Add a term or topic, or give a term one more PARENT."""
+def add(node: str, parent: str | None, description: str | None, store: str | None, **given: Any) -> None:
+    """Add a term or topic, or give a term one more PARENT.
+
+    A topic receives documents only if it has examples or a description.
+    """
     with _editor(store) as editor:
-        _say(editor.add(node, parent))
+        _say(editor.add(node, parent, examples=_examples(**given), description=description))
+
+
+@command.command()
+@click.argument("topic")
+@_teaching_options
+@options.store
+def teach(topic: str, description: str | None, store: str | None, **given: Any) -> None:
+    """Send documents like the examples, or like the description, to TOPIC from now on."""
+    with _editor(store) as editor:
+        _say(editor.teach(topic, _examples(**given), description=description))
+
+
+@command.command("move-documents")
+@click.argument("ids", metavar="ID...", nargs=-1, required=True)
+@click.argument("topic")
+@click.option("--batch", metavar="NAME", help="The update that added them, if several use these ids.")
+@click.option("--corpus", metavar="DOCUMENTS", help="Their texts, which a large tree needs.")
+@options.fields
+@options.store
+def move_documents(
+    ids: tuple[str, ...], topic: str, batch: str | None, corpus: str | None, store: str | None, **fields: Any
+) -> None:
+    """Put documents in TOPIC. Similar ones go there from now on."""
+    texts = corpus and tg.read_corpus(corpus, **fields)
+    with _editor(store) as editor:
+        _say(editor.move_documents(ids, topic, batch=batch, corpus=texts))
 
 
 @command.command()

@@ -28,6 +28,7 @@ def _levels(ctx: click.Context, param: click.Parameter, value: str | None) -> li
 @click.option("--depth", type=click.IntRange(1), help="Levels below the root.  [default: from the data]")
 @click.option("--under", metavar="NAME", help="Find subtopics below this stored taxonomy.")
 @click.option("--language", metavar="CODE", help="Such as en or fr.  [default: detected]")
+@click.option("--excerpts/--no-excerpts", default=True, help="Store the starts of typical documents, masked.")
 @options.fields
 @options.encoder
 @options.saving

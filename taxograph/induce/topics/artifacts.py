@@ -31,3 +31,17 @@ def unpack(data: bytes) -> tuple[dict[str, Any], dict[str, np.ndarray]]:
         return header["values"], {name: np.load(file, allow_pickle=False) for name in header["arrays"]}
     except (ValueError, KeyError, TypeError, EOFError) as error:
         raise InputError("This topic tree's arrays are damaged; induce it again") from error
+
+
+def numbered(artifacts: Mapping[str, bytes], prefix: str) -> list[bytes]:
+    """The artifacts of one kind, oldest first."""
+    return [artifacts[f"{prefix}{number}"] for number in _numbers(artifacts, prefix)]
+
+
+def with_next(artifacts: Mapping[str, bytes], prefix: str, data: bytes) -> dict[str, bytes]:
+    """The artifacts as they are, and one more of that kind."""
+    return {**artifacts, f"{prefix}{max(_numbers(artifacts, prefix), default=0) + 1}": data}
+
+
+def _numbers(artifacts: Mapping[str, bytes], prefix: str) -> list[int]:
+    return sorted(int(name.removeprefix(prefix)) for name in artifacts if name.startswith(prefix))

@@ -1,19 +1,21 @@
 """A fitted tree gets its documents: each one's topic, the typical ones, and counts of the unusual ones."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from hashlib import blake2b
+from itertools import repeat
 from typing import NamedTuple
 
 import numpy as np
 
 from taxograph import progress
-from taxograph.induce.topics.assign import DIGITS, Router
+from taxograph.induce.topics.assign import DIGITS
+from taxograph.induce.topics.noise.boilerplate import boilerplate_of
+from taxograph.induce.topics.router import Router
 from taxograph.induce.topics.sample import MAX_CHARACTERS, fingerprints
 from taxograph.induce.topics.tree import excerpt, with_documents
-from taxograph.model import Corpus, Document, Shard, Taxonomy
+from taxograph.model import Corpus, Document, Shard, Taxonomy, text_digest
 from taxograph.parallel import Runner
-from taxograph.vectors.protocol import Encoder
 
 TYPICAL = 3  # Documents with an excerpt, in each topic.
 
@@ -22,6 +24,13 @@ class Placements(NamedTuple):
     fingerprints: np.ndarray
     topics: np.ndarray  # As the router numbers them.
     scores: np.ndarray
+
+    @classmethod
+    def of(cls, texts: Sequence[str], topics: np.ndarray, scores: np.ndarray) -> "Placements":
+        """In the order of the fingerprints, so that texts can be looked up."""
+        hashes = fingerprints(texts)
+        order = np.argsort(hashes)
+        return cls(hashes[order], topics[order], scores[order])
 
     def typical(self) -> list[int]:
         """The rows of each topic's best few distinct documents."""
@@ -33,8 +42,9 @@ class Placements(NamedTuple):
 
 class _PlacedShard(NamedTuple):
     names: list[str]
+    digests: list[str]
     placed: Placements
-    excerpts: dict[int, str]  # By row, for the rows that are typical in this shard.
+    texts: dict[int, str]  # By row, for the rows that are typical in this shard.
     empty: int
     long: int
 
@@ -46,18 +56,18 @@ def _place_shard(
     texts = [record.text[:MAX_CHARACTERS] for record in records]
     hashes = fingerprints(texts)
     topics, scores, new = np.zeros(len(texts), int), np.zeros(len(texts)), np.arange(len(texts))
-    if known is not None:
+    if known is not None and len(known.topics):
         at = np.searchsorted(known.fingerprints, hashes).clip(max=len(known.topics) - 1)
         topics, scores, new = known.topics[at], known.scores[at], new[known.fingerprints[at] != hashes]
     if len(new):
-        topics[new], along = router.topics(
-            *router.classify([texts[n] for n in new], threads=shard.number == 0)
-        )
+        routed = router.classify([texts[n] for n in new], threads=shard.number == 0)
+        topics[new], along = router.topics(routed)
         scores[new] = along[:, -1]
     placed = Placements(hashes, topics, scores)
-    excerpts = {row: excerpt(texts[row]) for row in placed.typical() if topics[row] != router.root}
+    typical = {row: texts[row] for row in placed.typical() if topics[row] != router.root}
+    names, digests = [record.id for record in records], [text_digest(record.text) for record in records]
     long = sum(len(record.text) > MAX_CHARACTERS for record in records)
-    return _PlacedShard([record.id for record in records], placed, excerpts, texts.count(""), long)
+    return _PlacedShard(names, digests, placed, typical, texts.count(""), long)
 
 
 def place(
@@ -68,10 +78,11 @@ def place(
     *,
     known: Placements | None = None,
     only: Collection[str] | None = None,
+    batch: str | None = None,
 ) -> tuple[list[Document], str]:
     """Every document, or those named in `only`, in its topic; and a digest of their texts.
 
-    `known` is in the order of its fingerprints, and spares the encoder from reading the sample twice.
+    `known` spares the encoder from reading the sample twice.
     """
     keys = [topic.key for topic in taxonomy.topics]
     documents: list[Document] = []
@@ -79,31 +90,39 @@ def place(
     best: dict[int, tuple[tuple, str]] = {}
     with progress.stage("assigning") as advance:
         for part in router.runner(runner).map(_place_shard, corpus.shards(), router, known, only):
-            for row, text in part.excerpts.items():
+            for row, text in part.texts.items():
                 best[len(documents) + row] = tuple(column[row] for column in part.placed), text
             if rows := list(best):
-                candidates = Placements(
-                    *map(np.array, zip(*(entry for entry, _ in best.values()), strict=True))
-                )
-                best = {rows[n]: best[rows[n]] for n in sorted(candidates.typical())}
-            topics, scores = part.placed.topics.tolist(), part.placed.scores.round(DIGITS).tolist()
-            documents += map(Document, part.names, map(keys.__getitem__, topics), scores)
-            parts.append(part._replace(names=[], excerpts={}))
-            advance(len(topics))
-    for row, (_, text) in best.items():
-        documents[row] = documents[row]._replace(excerpt=text)
+                columns = zip(*(entry for entry, _ in best.values()), strict=True)
+                best = {rows[n]: best[rows[n]] for n in sorted(Placements(*map(np.array, columns)).typical())}
+            topics = map(keys.__getitem__, part.placed.topics.tolist())
+            scores = part.placed.scores.round(DIGITS).tolist()
+            documents += map(Document, part.names, topics, scores, repeat(None), repeat(batch), part.digests)
+            parts.append(part._replace(names=[], digests=[], texts={}))
+            advance(len(scores))
+    if keeps_excerpts(taxonomy):
+        texts = boilerplate_of(taxonomy.artifacts).strip([text for _, text in best.values()])
+        for row, text in zip(best, texts, strict=True):
+            documents[row] = documents[row]._replace(excerpt=excerpt(text))
     hashes = np.concatenate([part.placed.fingerprints for part in parts])
     if only is None:
-        _report(parts, hashes, sum(int((part.placed.topics == router.root).sum()) for part in parts))
+        _report(parts, hashes, router)
     return documents, blake2b(hashes.tobytes(), digest_size=16).hexdigest()
 
 
-def _report(parts: list[_PlacedShard], hashes: np.ndarray, at_root: int) -> None:
+def keeps_excerpts(taxonomy: Taxonomy) -> bool:
+    return taxonomy.provenance.params.get("excerpts", True)
+
+
+def _report(parts: list[_PlacedShard], hashes: np.ndarray, router: Router) -> None:
     empty = sum(part.empty for part in parts)
+    at_root = sum(int((part.placed.topics == router.root).sum()) for part in parts)
     distinct = int(np.count_nonzero(np.diff(np.sort(hashes)))) + 1
+    # The root may have been given the clusters of templates, or of a topic that was removed.
+    reason = "in no topic" if list(router.owners.values()).count(router.root) > 1 else "without a known term"
     counts = {
         "empty (kept at the root)": empty,
-        "without a known term (kept at the root)": at_root - empty,
+        f"{reason} (kept at the root)": at_root - empty,
         "duplicate (fitted once)": len(hashes) - empty - (distinct - bool(empty)),
         f"very long (read up to {MAX_CHARACTERS:,} characters)": sum(part.long for part in parts),
     }
@@ -112,16 +131,10 @@ def _report(parts: list[_PlacedShard], hashes: np.ndarray, at_root: int) -> None
 
 
 def place_corpus(
-    taxonomy: Taxonomy,
-    corpus: Corpus,
-    runner: Runner,
-    *,
-    known: Placements | None = None,
-    jobs: int | None = None,
-    encoder: Encoder | None = None,
+    taxonomy: Taxonomy, corpus: Corpus, runner: Runner, router: Router, known: Placements | None = None
 ) -> Taxonomy:
     """The taxonomy with its documents, sizes and corpus digest."""
-    documents, digest = place(taxonomy, corpus, runner, Router.of(taxonomy, jobs, encoder), known=known)
+    documents, digest = place(taxonomy, corpus, runner, router, known=known)
     return replace(
         with_documents(taxonomy, documents), provenance=replace(taxonomy.provenance, corpus=digest)
     )

@@ -21,6 +21,13 @@ _SLACK = 4  # Earlier shards may be this many times as poor in distinct text as 
 class Sample(NamedTuple):
     texts: list[str]  # Distinct, not empty and shuffled, so that any first part is a fair sample too.
     is_whole: bool  # Whether no distinct text was left out.
+    originals: list[str] | None = None  # Where boilerplate has been removed from the texts.
+    templates: tuple[int, ...] = ()  # The texts begin with so many documents of each template.
+
+    @property
+    def sources(self) -> list[str]:
+        """The texts as the corpus has them."""
+        return self.texts if self.originals is None else self.originals
 
 
 def fingerprints(texts: Iterable[str]) -> np.ndarray:

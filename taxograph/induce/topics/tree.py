@@ -1,14 +1,14 @@
 """A method's nested result becomes a taxonomy: keys, sizes, clusters, terms and documents."""
 
-import re
-import unicodedata
 from collections import Counter
-from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 
 from taxograph.induce.naming.protocol import Name
 from taxograph.induce.naming.stored import named
 from taxograph.model import ROOT_KEY, Document, Membership, Taxonomy, Term, Topic, tidy
+from taxograph.model.keys import new_key
+from taxograph.model.privacy import mask_personal_details
 
 EXCERPT = 300  # Characters.
 
@@ -29,17 +29,6 @@ class Node:
         yield self
         for child in self.children:
             yield from child.walk()
-
-
-def new_key(name: str, taken: Collection[str]) -> str:
-    """`Credit cards` gives `credit-cards`, or `credit-cards-2`. A later rename leaves the key as it is."""
-    plain = re.sub("[\u0300-\u036f]", "", unicodedata.normalize("NFD", name.casefold()))
-    stem = "-".join(re.findall(r"[^\W_]+", unicodedata.normalize("NFC", plain)))[:40].strip("-") or "topic"
-    key, number = stem, 1
-    while key in taken:
-        number += 1
-        key = f"{stem}-{number}"
-    return key
 
 
 def to_taxonomy(root: Node, terms: Iterable[Term]) -> Taxonomy:
@@ -77,10 +66,10 @@ def owners(taxonomy: Taxonomy) -> dict[int, str]:
     return {cluster: topic.key for topic in taxonomy.topics for cluster in topic.cells}
 
 
-def excerpt(text: str) -> str:
-    """The start of a typical document, on one line."""
-    line = " ".join(text[: 4 * EXCERPT].encode(errors="replace").decode().split())
-    return tidy(line if len(line) <= EXCERPT else line[:EXCERPT].rsplit(" ", 1)[0] + "…")
+def excerpt(text: str, length: int = EXCERPT) -> str:
+    """The start of a document, on one line and without contact or payment details."""
+    line = mask_personal_details(" ".join(text[: 8 * length].encode(errors="replace").decode().split()))
+    return tidy(line if len(line) <= length else line[:length].rsplit(" ", 1)[0] + "…")
 
 
 def with_documents(taxonomy: Taxonomy, documents: Sequence[Document]) -> Taxonomy:

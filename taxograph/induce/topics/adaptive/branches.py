@@ -5,15 +5,22 @@ from dataclasses import replace
 import numpy as np
 
 from taxograph import progress
-from taxograph.induce.naming.protocol import Namer
+from taxograph.induce.naming.protocol import Name, Namer
 from taxograph.induce.topics.adaptive.names import name_topics
 from taxograph.induce.topics.adaptive.ranking import rank_terms
 from taxograph.induce.topics.adaptive.shape import Branch
 from taxograph.induce.topics.adaptive.space import Space
-from taxograph.induce.topics.adaptive.stage import RoutingStage, with_stage
 from taxograph.induce.topics.adaptive.term_statistics import TermStatistics
 from taxograph.induce.topics.tree import graft
 from taxograph.model import Taxonomy, Term, tidy
+from taxograph.terms.identification import language_shares, text_languages
+from taxograph.terms.languages import MIXED
+
+CONTEXT_ROWS, CONTEXTS, CONTEXT_CHARACTERS = (
+    200,
+    3,
+    100,
+)  # Searched for a name; and kept of those that hold it.
 
 
 def branches_of(tree: Taxonomy, key: str) -> Branch:
@@ -30,9 +37,18 @@ def set_rows(branch: Branch, own: dict[Branch, np.ndarray]) -> None:
 
 
 def attach_branches(
-    tree: Taxonomy, top: Branch, stage: RoutingStage, space: Space, namer: Namer | None, jobs: int | None
+    tree: Taxonomy,
+    top: Branch,
+    space: Space,
+    namer: Namer | None,
+    jobs: int | None,
+    *,
+    only_new: bool = False,
 ) -> Taxonomy:
-    """The tree with the new branches under `top`, described and named."""
+    """The tree with the new branches under `top`, described and named.
+
+    With `only_new`, the existing topics keep their terms as they are.
+    """
     statistics = TermStatistics(space)
     with progress.stage("ranking terms"):
         salient, general = rank_terms(top, statistics)
@@ -40,13 +56,41 @@ def attach_branches(
         names = name_topics(top, salient, statistics, (topic.name for topic in tree.topics), jobs, namer)
     for branch, name in names.items():
         branch.naming = name
+    if space.language == MIXED:
+        _tag_languages([branch for branch in top.walk() if branch.key is None], space.texts)
+    if only_new:
+        _leave_old_topics(top)
+        general = np.ones_like(general)
     terms = _renumber(tree, top, statistics, general)
     existing = {
         branch.key: replace(branch, children=[child for child in branch.children if child.key is None])
         for branch in top.walk()
         if branch.key is not None
     }
-    return graft(replace(tree, terms=terms, artifacts=with_stage(tree.artifacts, stage)), existing)
+    return graft(replace(tree, terms=terms), existing)
+
+
+def _tag_languages(branches: list[Branch], texts: list[str]) -> None:
+    """A name is too short to tell its language by, so it is read together with the documents that use it."""
+    shares, contexts = language_shares(texts), []
+    for branch in branches:
+        name, own = branch.name.casefold(), (texts[row] for row in branch.rows[:CONTEXT_ROWS].tolist())
+        using = [text[:CONTEXT_CHARACTERS] for text in own if name in text.casefold()]
+        contexts.append(" ".join([branch.name, *using[:CONTEXTS]]))
+    for branch, language in zip(branches, text_languages(contexts, shares), strict=True):
+        naming = branch.naming or Name(branch.name)
+        branch.naming = naming._replace(language=naming.language or language)
+
+
+def _leave_old_topics(top: Branch) -> None:
+    """A term of new topics lives in the first of them, unless the tree has a home for it."""
+    housed: set[int] = set()
+    for branch in top.walk():
+        listed = [*branch.terms, *branch.borrowed] if branch.key is None else []
+        branch.terms = [pair for pair in listed if pair[0] not in housed]
+        branch.borrowed = [pair for pair in listed if pair[0] in housed]
+        branch.coherence = branch.coherence if branch.key is None else None
+        housed.update(term for term, _ in listed)
 
 
 def _renumber(

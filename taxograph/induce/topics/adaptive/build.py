@@ -11,17 +11,24 @@ from taxograph.errors import InputError, some, warn
 from taxograph.induce.topics.adaptive.branches import attach_branches, branches_of, set_rows
 from taxograph.induce.topics.adaptive.categories import seed_tree, sort_into
 from taxograph.induce.topics.adaptive.centroids import fit_stage
-from taxograph.induce.topics.adaptive.settings import NO_ENCODER, AdaptiveSettings
-from taxograph.induce.topics.adaptive.shape import FEW_DOCUMENTS, add_levels, build_levels
+from taxograph.induce.topics.adaptive.encoding import NO_ENCODER
+from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
+from taxograph.induce.topics.adaptive.shape import FEW_DOCUMENTS, Branch, add_levels
 from taxograph.induce.topics.adaptive.space import Space, learn_space
-from taxograph.induce.topics.adaptive.stage import RoutingStage, next_cluster
-from taxograph.induce.topics.assign import Router, describe_language
+from taxograph.induce.topics.adaptive.stage import RoutingStage, with_stage
+from taxograph.induce.topics.adaptive.templated import build_beside_templates, fold_templates
 from taxograph.induce.topics.documents import Placements, place_corpus
-from taxograph.induce.topics.sample import Sample, draw_sample, fingerprints
+from taxograph.induce.topics.embeddings import GivenEmbeddings
+from taxograph.induce.topics.exemplars.fitting import index_of_space
+from taxograph.induce.topics.exemplars.index import ARTIFACT
+from taxograph.induce.topics.noise.boilerplate import boilerplate_of
+from taxograph.induce.topics.noise.cleaning import clean_sample
+from taxograph.induce.topics.router import Routed, Router, next_cluster
+from taxograph.induce.topics.sample import Sample, draw_sample
 from taxograph.model import ROOT_KEY, Corpus, Provenance, Taxonomy, Topic
 from taxograph.model.corpus import SHARD_SIZE
 from taxograph.parallel import Runner
-from taxograph.terms.languages import UNKNOWN, other_language, primary
+from taxograph.terms.languages import MIXED
 
 MIN_DOCUMENTS = 2
 
@@ -35,47 +42,68 @@ def induce_adaptive(
 ) -> Taxonomy:
     bare = Taxonomy(topics=(Topic(ROOT_KEY, "all topics", None, 0),))
     base, descriptions = (bare, {}) if under is None else seed_tree(under)
-    sample = draw_sample(corpus, runner)
-    known = None
     with threadpool_limits(1):
+        tree, known = _fitted(base, descriptions, draw_sample(corpus, runner), settings, jobs)
+    router = Router.of(tree, jobs, replace(settings.encoder, name=None))
+    tree = place_corpus(tree, corpus, runner, router, known=known)
+    if unused := [topic.name for topic in tree.topics if not topic.size]:
+        warn(f"No document fits {some(unused)}; they stay in the tree, without subtopics")
+    return tree
+
+
+def _fitted(
+    base: Taxonomy, descriptions: dict[str, str], sample: Sample, settings: AdaptiveSettings, jobs: int | None
+) -> tuple[Taxonomy, Placements | None]:
+    """The tree without documents, and where the sample's go. The space is freed before the next pass."""
+    if base.artifacts:
+        sample, clusters = routed_sample(base, sample, settings, jobs)
         space = space_of(sample, settings, jobs)
-        _report_corpus(sample, space, settings)
-        if base.artifacts:
-            tree = refine(
-                base,
-                ROOT_KEY,
-                clusters_of(Router.of(base, jobs, settings.encoder_object), sample.texts),
-                space,
-                settings,
-                jobs,
-            )
-        else:
-            tree, stage = _start(base, descriptions, space, settings, jobs)
-            known = _known(tree, stage, sample, space)
-    encoder = Path(space.encoder.name) if space.encoder else Path(NO_ENCODER)
+        tree = refine(base, ROOT_KEY, clusters, space, settings, jobs)
+        return replace(tree, provenance=_provenance(space, settings)), None
+    artifacts: dict[str, bytes] = {}
+    if not isinstance(settings.encoder.model, GivenEmbeddings):  # Those are of the texts as they are.
+        sample, boilerplate = clean_sample(sample)
+        artifacts = boilerplate.added_to(artifacts)
+    space = space_of(sample, settings, jobs)
+    _report_corpus(space, settings)
+    top, stage = _first_stage(base, descriptions, sample, space, settings, jobs)
+    tree = attach_branches(
+        replace(base, artifacts=with_stage(artifacts, stage)), top, space, settings.namer, jobs
+    )
+    blocks = np.array_split(space.points, len(space.points) // SHARD_SIZE + 1)
+    routed = (
+        Routed(*stage.route(each, np.zeros(len(each), int), np.ones((len(each), 1)))) for each in blocks
+    )
+    topics, scores = map(np.concatenate, zip(*map(Router.of(tree).topics, routed), strict=True))
+    artifacts = {**tree.artifacts, ARTIFACT: index_of_space(space, sample, topics, jobs).artifact()}
+    tree = replace(tree, artifacts=artifacts, provenance=_provenance(space, settings))
+    return tree, Placements.of(sample.sources, topics, scores[:, -1])
+
+
+def _provenance(space: Space, settings: AdaptiveSettings) -> Provenance:
+    encoder = Path(space.projection.encoder.name if space.projection.encoder else NO_ENCODER)
     params = {
         "levels": settings.levels and list(map(int, settings.levels)),
         "depth": settings.depth,
         "seed": int(settings.seed),
         "encoder": encoder.name if encoder.is_absolute() else encoder.as_posix(),
     }
-    tree = replace(tree, provenance=Provenance(method="adaptive", params=params, language=space.language))
-    tree = place_corpus(tree, corpus, runner, known=known, jobs=jobs, encoder=settings.encoder_object)
-    if unused := [topic.name for topic in tree.topics if not topic.size]:
-        warn(f"No document fits {some(unused)}; they stay in the tree, without subtopics")
-    return tree
+    params |= {} if settings.excerpts else {"excerpts": False}
+    return Provenance(method="adaptive", params=params, language=space.language)
 
 
-def _report_corpus(sample: Sample, space: Space, settings: AdaptiveSettings) -> None:
-    if len(sample.texts) < FEW_DOCUMENTS:
-        warn(f"With only {len(sample.texts)} distinct documents the topics are rough; add more if you can")
-    if settings.language or settings.encoder:
+def _report_corpus(space: Space, settings: AdaptiveSettings) -> None:
+    if len(space.texts) < FEW_DOCUMENTS:
+        warn(f"With only {len(space.texts)} distinct documents the topics are rough; add more if you can")
+    if settings.language or space.language == "en":
         return
-    if primary(space.language) != "en":
-        found = "not English" if space.language == UNKNOWN else f"in the language {space.language!r}"
-        progress.note(f"The documents are {found}, so the tree rests on counts; --encoder can name a model.")
-    elif other := other_language(sample.texts):
-        warn(f"{describe_language(*other)}, which the English model sorts poorly; give --encoder")
+    found = "several languages" if space.language == MIXED else f"the language {space.language!r}"
+    if space.language == MIXED and not space.projection.encoder:
+        warn(
+            f"The documents are in {found}, and counts alone sort them by language; leave out --encoder none"
+        )
+    elif space.encoder:
+        progress.note(f"The documents are in {found}; the encoder is {Path(space.encoder.name).name}.")
 
 
 def space_of(sample: Sample, settings: AdaptiveSettings, jobs: int | None) -> Space:
@@ -88,32 +116,53 @@ def space_of(sample: Sample, settings: AdaptiveSettings, jobs: int | None) -> Sp
     )
 
 
-def _start(
-    base: Taxonomy, descriptions: dict[str, str], space: Space, settings: AdaptiveSettings, jobs: int | None
-) -> tuple[Taxonomy, RoutingStage]:
-    """The first stage, for a bare root or for categories that have met no document yet."""
-    top = branches_of(base, ROOT_KEY)
+def _first_stage(
+    base: Taxonomy,
+    descriptions: dict[str, str],
+    sample: Sample,
+    space: Space,
+    settings: AdaptiveSettings,
+    jobs: int | None,
+) -> tuple[Branch, RoutingStage]:
+    """For a bare root, or for categories that have met no document yet."""
+    top, templated = branches_of(base, ROOT_KEY), None
     with progress.stage("clustering"):
         if top.children:
-            leaves = [branch for branch in top.walk() if not branch.children]
-            paths = [base.path(leaf.key or "") for leaf in leaves]
-            words = [
-                (descriptions[path[-1]], ", ".join(base.topic[key].name for key in path[:-1]))
-                for path in paths
-            ]
-            groups = sort_into(words, space, jobs)
-            set_rows(top, {leaf: space.core[groups == n] for n, leaf in enumerate(leaves)})
-            if not len(top.rows):
-                raise InputError(
-                    "No document has a word of the categories; give --encoder one for their language"
-                )
-            add_levels(leaves, space, settings)
+            _fill_categories(base, top, descriptions, space, settings, jobs)
         else:
-            top.rows = space.core
-            build_levels(top, space, settings)
+            templated = build_beside_templates(top, sample.templates, space, settings)
         stage = fit_stage([(top, [0])], np.zeros(len(space.points), int), 1, space)
     top.clusters, top.rows = (0,), np.arange(len(space.points))
-    return attach_branches(base, top, stage, space, settings.namer, jobs), stage
+    if templated:
+        fold_templates(top, templated)
+    return top, stage
+
+
+def _fill_categories(
+    base: Taxonomy,
+    top: Branch,
+    descriptions: dict[str, str],
+    space: Space,
+    settings: AdaptiveSettings,
+    jobs: int | None,
+) -> None:
+    leaves = [branch for branch in top.walk() if not branch.children]
+    paths = [base.path(leaf.key or "") for leaf in leaves]
+    words = [(descriptions[path[-1]], ", ".join(base.topic[key].name for key in path[:-1])) for path in paths]
+    groups = sort_into(words, space, jobs)
+    set_rows(top, {leaf: space.core[groups == n] for n, leaf in enumerate(leaves)})
+    if not len(top.rows):
+        raise InputError("No document has a word of the categories; give --encoder one for their language")
+    add_levels(leaves, space, settings)
+
+
+def routed_sample(
+    tree: Taxonomy, sample: Sample, settings: AdaptiveSettings, jobs: int | None
+) -> tuple[Sample, np.ndarray]:
+    """The sample without the tree's boilerplate, and its clusters in the tree as it is."""
+    router = Router.of(tree, jobs, replace(settings.encoder, name=None))
+    clusters = np.concatenate([np.zeros(0, int), *(each.clusters for each in router.in_shards(sample.texts))])
+    return sample._replace(texts=boilerplate_of(tree.artifacts).strip(sample.texts)), clusters
 
 
 def refine(
@@ -132,21 +181,5 @@ def refine(
             )
         stage = fit_stage(splits, clusters, next_cluster(tree), space)
     set_rows(top, {branch: np.flatnonzero(np.isin(clusters, own)) for branch, own in owned.items()})
-    return attach_branches(tree, top, stage, space, settings.namer, jobs)
-
-
-def clusters_of(router: Router, texts: list[str]) -> np.ndarray:
-    return np.concatenate(
-        [router.classify(texts[at : at + SHARD_SIZE])[0] for at in range(0, len(texts), SHARD_SIZE)]
-    )
-
-
-def _known(tree: Taxonomy, stage: RoutingStage, sample: Sample, space: Space) -> Placements:
-    router, hashes = Router.of(tree), fingerprints(sample.texts)
-    parts = [
-        router.topics(*stage.route(points, np.zeros(len(points), int), np.ones((len(points), 1))))
-        for points in np.array_split(space.points, len(hashes) // SHARD_SIZE + 1)
-    ]
-    return Placements(
-        hashes, np.concatenate([p[0] for p in parts]), np.concatenate([p[1][:, -1] for p in parts])
-    )
+    tree = replace(tree, artifacts=with_stage(tree.artifacts, stage))
+    return attach_branches(tree, top, space, settings.namer, jobs)

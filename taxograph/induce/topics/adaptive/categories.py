@@ -8,8 +8,8 @@ from taxograph.induce.topics.adaptive.projection import parts_matrix, tfidf
 from taxograph.induce.topics.adaptive.settings import MAX_TOPICS
 from taxograph.induce.topics.adaptive.space import Space
 from taxograph.induce.topics.kmeans import indicator
-from taxograph.induce.topics.tree import new_key
 from taxograph.model import ROOT_KEY, Taxonomy, Topic
+from taxograph.model.keys import new_key
 from taxograph.terms.tokens import tokenize
 from taxograph.vectors.table import unit
 

@@ -1,63 +1,19 @@
 """A linear map from a text's terms, and perhaps its encoding, to the space in which topics lie."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import TYPE_CHECKING
 
 import numpy as np
 from scipy import sparse
 
 from taxograph.errors import ModelError
-from taxograph.terms.tokens import clean, tokenize
+from taxograph.induce.topics.adaptive.algebra import least_squares, ridge
+from taxograph.induce.topics.adaptive.encoding import EncoderConfig, EncoderSource
+from taxograph.terms.tokens import Tokens
 from taxograph.terms.vocabulary import Vocabulary
-from taxograph.vectors.protocol import Encoder
 
-if TYPE_CHECKING:
-    from taxograph.vectors.encoder import TextEncoder
-
-CUSTOM_ENCODER = "custom"  # Stands for an object, which cannot be stored with the tree.
-_CHARACTERS_PER_TOKEN = 40  # Room for markup, which is removed.
-
-
-@dataclass(frozen=True)
-class EncoderConfig:
-    """An encoder, and how much of a text it reads."""
-
-    name: str
-    quantized: bool
-    tokens: int = 128
-    mean_pooled: bool = False  # Whatever the model declares, as in format 1.
-    model: Encoder | None = field(default=None, compare=False)
-
-    def stored(self) -> dict[str, str | int]:
-        return {name: value for name, value in vars(self).items() if name != "model"}
-
-    def using(self, encoder: str | Encoder | None) -> "EncoderConfig":
-        """With the object that it stands for, or with its model in another place."""
-        if encoder is None:
-            return self
-        return replace(self, name=encoder) if isinstance(encoder, str) else replace(self, model=encoder)
-
-    def load(self) -> "TextEncoder":
-        from taxograph.vectors.encoder import load_encoder
-
-        if self.model is None and self.name == CUSTOM_ENCODER:
-            raise ModelError(
-                "This tree was made with your own encoder or embeddings; "
-                "from Python, give the same again as encoder= or embeddings="
-            )
-        model = self.name if self.model is None else self.model
-        return load_encoder(model, quantized=self.quantized, mean_pooled=self.mean_pooled)
-
-    def encode(self, texts: Sequence[str], jobs: int | None, *, exact: bool = False) -> np.ndarray:
-        """Only `exact` vectors are independent of the other texts; the others come twice as fast."""
-        starts = list(map(self.start, texts))
-        return self.load().encode(starts, max_tokens=self.tokens, jobs=jobs, exact=exact)
-
-    def start(self, text: str) -> str:
-        words = clean(text[: _CHARACTERS_PER_TOKEN * self.tokens]).split(maxsplit=self.tokens)[: self.tokens]
-        return " ".join(words).replace("_", " ").encode(errors="replace").decode()
+RIDGE_PENALTY = 0.5
 
 
 def parts_matrix(keys: Sequence[str]) -> sparse.csr_array:
@@ -91,16 +47,31 @@ class Projection:
     dense: np.ndarray | None = None
 
     def __call__(
-        self, texts: Sequence[str], jobs: int | None, encoder: str | Encoder | None = None
-    ) -> np.ndarray:
-        """A text that says nothing known becomes zeros."""
-        counts = self.vocabulary.find(tokenize(texts)).counts()
-        encodings = None
+        self, texts: Sequence[str], tokens: Tokens, jobs: int | None, source: EncoderSource
+    ) -> tuple[np.ndarray, np.ndarray | None]:
+        """The texts' points, and their encodings if those are an input. A text of no known word is zeros."""
+        counts, encodings = self.vocabulary.find(tokens).counts(), None
         if self.encoder and self.dense is not None:
-            encodings = self.encoder.using(encoder).encode(texts, jobs, exact=True)
+            encodings = replace(self.encoder, source=source).encode(texts, jobs, exact=True)
             if encodings.shape[1] != len(self.dense) - 1:
-                raise ModelError(f"This is not the encoder that made the tree; give {self.encoder.name!r}")
-        return self.apply(tfidf(counts @ self._parts, self.idf), encodings, texts)
+                raise ModelError(
+                    f"The tree was made with vectors of {len(self.dense) - 1} dimensions, and these have "
+                    f"{encodings.shape[1]}; use the same encoder ({self.encoder.name})"
+                )
+        points = self.apply(tfidf(counts @ self._parts, self.idf), encodings, texts)
+        return points, None if encodings is None else encodings * points.any(axis=1, keepdims=True)
+
+    def fitted(
+        self, features: sparse.csr_array, encodings: np.ndarray | None, targets: np.ndarray, jobs: int | None
+    ) -> "Projection":
+        """The encodings, if given, explain what they can, and the terms the rest."""
+        dense = None
+        if encodings is not None:
+            inputs = np.column_stack([encodings, np.ones(len(encodings), np.float32)])
+            dense = least_squares(inputs, targets, RIDGE_PENALTY)
+            targets = targets - inputs @ dense
+        weights = ridge(features, targets, RIDGE_PENALTY, jobs).astype(np.float16)
+        return replace(self, weights=weights, dense=dense)
 
     def apply(
         self, matrix: sparse.csr_array, encodings: np.ndarray | None, texts: Sequence[str]

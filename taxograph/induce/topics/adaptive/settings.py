@@ -1,17 +1,16 @@
 """What a user can choose."""
 
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from itertools import pairwise
 from numbers import Integral
 
 from taxograph.errors import SettingsError
 from taxograph.induce.naming.protocol import Namer
-from taxograph.vectors.protocol import Encoder
+from taxograph.induce.topics.adaptive.encoding import EncoderSource
 
 MAX_DEPTH = 6
 MAX_TOPICS = 5000
-NO_ENCODER = "none"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -19,21 +18,17 @@ class AdaptiveSettings:
     levels: tuple[int, ...] | None = None  # The total number of topics at each level, top first.
     depth: int | None = None
     language: str | None = None  # Detected if not given.
-    encoder: str | Encoder | None = None  # By default MiniLM for English, and none for other languages.
+    encoder: EncoderSource = field(default_factory=EncoderSource)  # By default, one for the language.
     namer: Namer | None = None
+    excerpts: bool = True
     seed: int = 0
-
-    @property
-    def encoder_object(self) -> Encoder | None:
-        """The encoder, if it is one that the tree's artifacts cannot name."""
-        return None if isinstance(self.encoder, str) else self.encoder
 
     def __post_init__(self) -> None:
         if not isinstance(self.seed, Integral) or self.seed < 0:
             raise SettingsError(f"seed is {self.seed!r}; give a whole number from 0")
         if not isinstance(self.namer, Namer | None):
             raise SettingsError(f"A namer needs a method name(request); {type(self.namer).__name__} has none")
-        if self.language is not None and not re.fullmatch(r"[a-zA-Z]{2}([-_]\w+)*|und", self.language):
+        if self.language is not None and not re.fullmatch(r"[a-zA-Z]{2}([-_]\w+)*|und|mul", self.language):
             raise SettingsError(f"language is {self.language!r}; give a two-letter code, such as en or fr")
         if self.depth is not None and self.depth not in range(1, MAX_DEPTH + 1):
             raise SettingsError(f"depth is {self.depth!r}; give 1 to {MAX_DEPTH}")

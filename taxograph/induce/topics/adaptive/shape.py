@@ -101,15 +101,20 @@ def _widths(least: int, most: int) -> list[int]:
     )
 
 
+def silhouettes(
+    rows: np.ndarray, space: Space, widths: list[int], random: np.random.Generator, restarts: int = 1
+) -> list[float]:
+    """Judged before smoothing, which makes clumps even where there are none."""
+    points = centred(space.fine[rows])[:SILHOUETTE_SAMPLE]
+    plain = centred(space.unsmoothed[rows[:SILHOUETTE_SAMPLE]])
+    return [silhouette(plain, cluster_documents(points, width, random, restarts)) for width in widths]
+
+
 def _leaves(rows: np.ndarray, space: Space, widths: list[int], random: np.random.Generator) -> list[Branch]:
-    points = centred(space.fine[rows])
     width = widths[0]
     if len(widths) > 1:
-        # Judged before smoothing, which makes clumps even where there are none.
-        some, plain = points[:SILHOUETTE_SAMPLE], centred(space.unsmoothed[rows[:SILHOUETTE_SAMPLE]])
-        fits = [silhouette(plain, cluster_documents(some, width, random, restarts=1)) for width in widths]
-        width = widths[np.argmax(fits - WIDTH_PENALTY * np.log(widths))]
-    groups = cluster_documents(points, width, random)
+        width = widths[np.argmax(silhouettes(rows, space, widths, random) - WIDTH_PENALTY * np.log(widths))]
+    groups = cluster_documents(centred(space.fine[rows]), width, random)
     return [Branch(rows=rows[groups == group]) for group in range(width)]
 
 

@@ -7,11 +7,11 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from taxograph.errors import InputError, SettingsError
-from taxograph.induce.topics.adaptive.build import clusters_of, refine, space_of
+from taxograph.induce.topics.adaptive.build import refine, routed_sample, space_of
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
-from taxograph.induce.topics.adaptive.stage import next_cluster, read_stage, with_stage
-from taxograph.induce.topics.assign import Router
+from taxograph.induce.topics.adaptive.stage import read_stage, with_stage
 from taxograph.induce.topics.documents import place
+from taxograph.induce.topics.router import Router, next_cluster
 from taxograph.induce.topics.sample import draw_sample
 from taxograph.induce.topics.tree import with_documents
 from taxograph.model import Corpus, Document, Taxonomy
@@ -35,7 +35,7 @@ def split(
         raise SettingsError(f"{topic.name!r} has subtopics already; split one of them, or merge them first")
     names = frozenset(document.name for document in tree.documents if document.topic == key)
     sample = draw_sample(corpus, runner, names)
-    clusters = clusters_of(Router.of(tree, jobs, settings.encoder_object), sample.texts or [""])
+    sample, clusters = routed_sample(tree, sample, settings, jobs)
     is_own = np.isin(clusters, topic.cells)
     if not sample.texts or is_own.mean() < MIN_OWN_SHARE:
         raise InputError(
@@ -46,7 +46,7 @@ def split(
         result = refine(tree, key, clusters[is_own], space_of(own, settings, jobs), settings, jobs)
     moved: dict[str, deque[Document]] = {}
     for document in place(
-        result, corpus, runner, Router.of(result, jobs, settings.encoder_object), only=names
+        result, corpus, runner, Router.of(result, jobs, replace(settings.encoder, name=None)), only=names
     )[0]:
         if key in result.path(document.topic):
             moved.setdefault(document.name, deque()).append(document)

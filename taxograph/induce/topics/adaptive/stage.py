@@ -6,12 +6,11 @@ from functools import lru_cache
 
 import numpy as np
 
-from taxograph.induce.topics.adaptive.projection import EncoderConfig, Projection
-from taxograph.induce.topics.adaptive.settings import NO_ENCODER
-from taxograph.induce.topics.artifacts import pack, unpack
-from taxograph.model import Taxonomy
+from taxograph.induce.topics.adaptive.encoding import EncoderConfig, EncoderSource
+from taxograph.induce.topics.adaptive.projection import Projection
+from taxograph.induce.topics.artifacts import numbered, pack, unpack, with_next
+from taxograph.terms.tokens import tokenize
 from taxograph.terms.vocabulary import Vocabulary
-from taxograph.vectors.protocol import Encoder
 
 INVERSE_TEMPERATURE = 12  # Of the softmax over the similarities to the centroids.
 _PREFIX = "layer-"
@@ -25,13 +24,14 @@ class RoutingStage:
     splits: Sequence[tuple[Sequence[int], Sequence[int]]]  # Old clusters, and the centroids of their parts.
 
     def points(
-        self, texts: Sequence[str], clusters: np.ndarray, jobs: int | None, encoder: str | Encoder | None
+        self, texts: Sequence[str], clusters: np.ndarray, jobs: int | None, encoder: EncoderSource
     ) -> np.ndarray:
         """Zeros for the texts in clusters that this stage leaves alone."""
         rows = np.flatnonzero(np.isin(clusters, [cluster for old, _ in self.splits for cluster in old]))
         points = np.zeros((len(texts), self.centroids.shape[1]))
         if len(rows):
-            points[rows] = self.projection([texts[row] for row in rows.tolist()], jobs, encoder)
+            own = [texts[row] for row in rows.tolist()]
+            points[rows] = self.projection(own, tokenize(own), jobs, encoder)[0]
         return points
 
     def route(
@@ -48,10 +48,9 @@ class RoutingStage:
             targets = self.first + np.array(new)
             clusters[rows] = targets[similarity.argmax(axis=1)]
             shares = np.exp(INVERSE_TEMPERATURE * similarity)
-            shares *= (weights[np.ix_(rows, np.array(old, dtype=int))].sum(axis=1) / shares.sum(axis=1))[
-                :, None
-            ]
-            weights[np.ix_(rows, np.array(old, dtype=int))] = 0
+            before = np.ix_(rows, np.array(old, dtype=int))
+            shares *= (weights[before].sum(axis=1) / shares.sum(axis=1))[:, None]
+            weights[before] = 0
             weights[np.ix_(rows, targets)] = shares
         return clusters, weights
 
@@ -72,29 +71,16 @@ def with_stage(artifacts: Mapping[str, bytes], stage: RoutingStage) -> dict[str,
         values["reader"] = projection.encoder.stored()
     if projection.dense is not None:
         arrays["dense"] = projection.dense
-    return {**artifacts, f"{_PREFIX}{max(_numbers(artifacts), default=0) + 1}": pack(values, **arrays)}
+    return with_next(artifacts, _PREFIX, pack(values, **arrays))
 
 
 def stages_of(artifacts: Mapping[str, bytes]) -> list[RoutingStage]:
-    return [read_stage(artifacts[f"{_PREFIX}{number}"]) for number in _numbers(artifacts)]
+    return list(map(read_stage, numbered(artifacts, _PREFIX)))
 
 
-def encoder_of(artifacts: Mapping[str, bytes]) -> str | None:
-    """The encoder that made a tree, or `NO_ENCODER`; None if the tree has no stage."""
-    if not (stages := stages_of(artifacts)):
-        return None
-    encoder = stages[0].projection.encoder
-    return encoder.name if encoder else NO_ENCODER
-
-
-def next_cluster(taxonomy: Taxonomy) -> int:
-    """The first number that no stage and no topic uses."""
-    ends = [stage.first + len(stage.centroids) for stage in stages_of(taxonomy.artifacts)]
-    return max([*ends, *(cluster + 1 for topic in taxonomy.topics for cluster in topic.cells)])
-
-
-def _numbers(artifacts: Mapping[str, bytes]) -> list[int]:
-    return sorted(int(name.removeprefix(_PREFIX)) for name in artifacts if name.startswith(_PREFIX))
+def encoder_of(artifacts: Mapping[str, bytes]) -> EncoderConfig | None:
+    """The encoder that made a tree."""
+    return next((stage.projection.encoder for stage in stages_of(artifacts)), None)
 
 
 @lru_cache(maxsize=32)  # A worker gets the same bytes with every shard.

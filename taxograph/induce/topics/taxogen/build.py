@@ -22,7 +22,7 @@ from taxograph.induce.topics.taxogen.settings import TaxogenSettings
 from taxograph.induce.topics.tree import Node, to_taxonomy
 from taxograph.model import Corpus, Edge, Provenance, Taxonomy, Term, tidy
 from taxograph.parallel import Runner
-from taxograph.terms.languages import detect_language
+from taxograph.terms.identification import SAMPLE_TEXTS, corpus_language
 from taxograph.terms.tokens import tokenize
 from taxograph.terms.vocabulary import Occurrences, Vocabulary
 from taxograph.vectors.geometry import davies_bouldin
@@ -37,7 +37,7 @@ def induce_taxogen(
     """The tree without its documents, which its router places."""
     with progress.stage("terms"):
         tokens = tokenize(record.text[:MAX_CHARACTERS] for record in corpus)
-        language = settings.language or detect_language(tokens)
+        language = settings.language or corpus_language(tokens.texts(SAMPLE_TEXTS))
         vocabulary, text = lexicon.choose_terms(tokens, language, settings)
         del tokens
     _check_size(text, settings)

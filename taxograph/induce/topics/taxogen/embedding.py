@@ -11,6 +11,7 @@ from taxograph.induce.topics.taxogen.ppmi import Ppmi
 from taxograph.induce.topics.taxogen.settings import TaxogenSettings
 from taxograph.terms.vocabulary import Occurrences
 from taxograph.vectors.glove import Glove
+from taxograph.vectors.protocol import Encoder
 from taxograph.vectors.word2vec import Word2vec
 
 # Text, term ids and a seed give one row a term: zeros if it has no vector.
@@ -30,9 +31,11 @@ def embedder(settings: TaxogenSettings, jobs: int | None = 1) -> Embedder:
     return replace(model, **given)
 
 
-def _contextual(encoder: str | None, jobs: int | None) -> Embedder:
+def _contextual(encoder: str | Encoder | None, jobs: int | None) -> Embedder:
     from taxograph.vectors.contextual import Contextual
 
+    if not isinstance(encoder, str | None):
+        raise SettingsError("Contextual vectors need a model's tokens; give encoder its name or folder")
     return Contextual(jobs=jobs) if encoder is None else Contextual(encoder=encoder, jobs=jobs)
 
 

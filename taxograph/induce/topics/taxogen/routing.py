@@ -1,6 +1,6 @@
 """Sends a document down the tree: at each node, to the child whose terms have the largest sum of idf."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from dataclasses import asdict, dataclass
 
 import numpy as np
@@ -8,7 +8,7 @@ from scipy import sparse
 
 from taxograph.induce.topics.artifacts import pack, unpack
 from taxograph.model.graph import adjacency
-from taxograph.terms.tokens import tokenize
+from taxograph.terms.tokens import Tokens
 from taxograph.terms.vocabulary import Vocabulary
 
 ARTIFACT = "taxogen"
@@ -23,10 +23,10 @@ class TermRouter:
     idf: sparse.csr_array  # Clusters by terms.
     davies_bouldin: np.ndarray  # Of each cluster's split in the vectors that made it; NaN for a leaf.
 
-    def __call__(self, texts: Sequence[str]) -> tuple[np.ndarray, np.ndarray]:
+    def __call__(self, tokens: Tokens) -> tuple[np.ndarray, np.ndarray]:
         """Each text's cluster, and its weight in every cluster: the product of its shares on the way down."""
-        sums = (self.vocabulary.find(tokenize(texts)).counts() @ self.idf.T).toarray()
-        clusters = np.zeros(len(texts), dtype=np.int64)
+        sums = (self.vocabulary.find(tokens).counts() @ self.idf.T).toarray()
+        clusters = np.zeros(len(sums), dtype=np.int64)
         weights = np.zeros(sums.shape)
         weights[:, 0] = 1
         for parent, children in adjacency(

@@ -1,5 +1,6 @@
 """Gives a new topic tree the keys and IRIs of an old one."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from typing import NamedTuple
@@ -7,7 +8,8 @@ from typing import NamedTuple
 from taxograph import progress
 from taxograph.edit import log, topics
 from taxograph.edit.draft import Draft
-from taxograph.edit.match import MIN_DICE, Overlap, match_topics, overlap
+from taxograph.edit.topics.match import MIN_DICE, Overlap, match_topics, overlap
+from taxograph.edit.topics.routing import Routing
 from taxograph.errors import some
 from taxograph.model import ROOT_KEY, Taxonomy
 from taxograph.model.iris import topic_iris
@@ -21,14 +23,18 @@ class Alignment(NamedTuple):
     joined: set[str]  # The ids of the merges that it shows already.
 
 
-def align(old: Taxonomy, new: Taxonomy, edits: Sequence[log.Record]) -> Alignment:
+def align(old: Taxonomy, new: Taxonomy, edits: Sequence[log.Record], routing: Routing | None) -> Alignment:
     """`new`, made ready for the edits that `old` went on to get."""
     nodes = (record[field] for record in edits for field in log.NODE_FIELDS if field in record)
     lost = {node["key"]: node for node in nodes if "terms" in node and node["key"] not in old.topic}
+    if routing and (documents := routing.resorted(old, new)):
+        old = replace(old, documents=tuple(documents))
     if new.edits:  # Its own log names its topics by their present keys, and rows by their positions.
         return Alignment(new, match_topics(old, new, lost), set())
     new = _gathered(old, new, edits)
     matched = match_topics(old, new, lost)
+    if routing:
+        matched = _confirmed(matched, new, edits, routing)
     joined = _joined(old, new, edits, matched)
     iris = {key: node["iri"] for key, node in lost.items()} | topic_iris(old)
     keys = {now: was for was, now in matched.items()}
@@ -38,6 +44,19 @@ def align(old: Taxonomy, new: Taxonomy, edits: Sequence[log.Record]) -> Alignmen
     new = topics.rekeyed(new, keys)
     pinned = (t._replace(uri=iris[t.key]) if t.key in iris and t.key in matched else t for t in new.topics)
     return Alignment(replace(new, topics=tuple(pinned)), {key: key for key in matched}, joined)
+
+
+def _confirmed(
+    matched: dict[str, str], new: Taxonomy, edits: Sequence[log.Record], routing: Routing
+) -> dict[str, str]:
+    """Without the edited topics whose typical documents, which the user saw, now go elsewhere."""
+    nodes = (record[field] for record in edits for field in log.NODE_FIELDS if field in record)
+    typical = {node["key"]: node.get("examples", ()) for node in nodes if node.get("key") in matched}
+    pairs = [(key, str(text)) for key, texts in typical.items() for text in texts]
+    votes: Counter[str] = Counter()
+    for (key, _), home in zip(pairs, routing.homes(new, [text for _, text in pairs]) or (), strict=False):
+        votes[key] += 1 if matched[key] in (ROOT_KEY, *new.path(home)) else -1
+    return {was: now for was, now in matched.items() if votes[was] >= 0}
 
 
 def _gathered(old: Taxonomy, new: Taxonomy, edits: Sequence[log.Record]) -> Taxonomy:

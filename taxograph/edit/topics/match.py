@@ -8,6 +8,8 @@ from taxograph.model import ROOT_KEY, Taxonomy, fold
 
 MIN_DICE = 0.5
 MIN_COMMON = 0.15  # Of the smaller topic: two trees that have little in common say little about each other.
+MIN_COMMON_TERMS = 0.25  # Unrelated topics share a word or two.
+MIN_AGREEMENT = 0.75  # Of the overlap by terms, that by ids must reach.
 REMEMBERED_TERMS = 100
 
 Homes = Mapping[str, str]  # A topic key for each document's or term's name.
@@ -16,7 +18,10 @@ Homes = Mapping[str, str]  # A topic key for each document's or term's name.
 class Overlap:
     """Counts the items that both trees have, by the topics that they are in or under."""
 
-    def __init__(self, old: Taxonomy, new: Taxonomy, before: Homes, after: Homes) -> None:
+    def __init__(
+        self, old: Taxonomy, new: Taxonomy, before: Homes, after: Homes, least: float = MIN_COMMON
+    ) -> None:
+        self._least = least
         self.common: Counter[tuple[str, str]] = Counter()
         moves = Counter((before[item], key) for item, key in after.items() if item in before)
         for (was, now), count in moves.items():
@@ -28,7 +33,7 @@ class Overlap:
     def dice(self, was: str, *now: str) -> float:
         """Of an old topic, and one new topic or several together."""
         common = sum(self.common[was, key] for key in now)
-        if not common or common < MIN_COMMON * min(self._whole[0][was], sum(self._whole[1][k] for k in now)):
+        if not common or common < self._least * min(self._whole[0][was], sum(self._whole[1][k] for k in now)):
             return 0.0
         return 2 * common / (self.before[was] + sum(self.after[key] for key in now))
 
@@ -37,19 +42,24 @@ class Overlap:
 
 
 def overlap(old: Taxonomy, new: Taxonomy) -> Overlap:
-    """By documents, if the terms bear them out: line numbers shift when a corpus changes."""
-    by_terms = Overlap(old, new, _term_homes(old), _term_homes(new))
-    by_documents = Overlap(old, new, *({d.name: d.topic for d in tree.documents} for tree in (old, new)))
+    """By the texts that both hold; else by ids, if the terms bear them out; else by terms."""
+    before, after = ({d.digest: d.topic for d in tree.documents if d.digest} for tree in (old, new))
+    if before and after and len(before.keys() & after.keys()) >= MIN_COMMON * min(len(before), len(after)):
+        return Overlap(old, new, before, after)
+    by_terms = Overlap(old, new, _term_homes(old), _term_homes(new), MIN_COMMON_TERMS)
+    by_documents = Overlap(old, new, _id_homes(old), _id_homes(new))
+    if before and after:  # Equal ids of different texts are line numbers.
+        return by_terms
     if not (old.memberships and new.memberships):
         return by_documents
     alike = by_terms.scores()
-    borne_out = sum(by_documents.dice(*pair) for pair in alike)
-    return by_documents if alike and borne_out >= 0.75 * sum(alike.values()) else by_terms
+    agreement = sum(by_documents.dice(*pair) for pair in alike)
+    return by_documents if alike and agreement >= MIN_AGREEMENT * sum(alike.values()) else by_terms
 
 
 def match_topics(old: Taxonomy, new: Taxonomy, lost: Mapping[str, Any] | None = None) -> dict[str, str]:
-    """New keys by old key, one to one, the best overlaps first. `lost` has `memories` of earlier topics."""
-    scores = overlap(old, new).scores() | (_recalled(lost, new) if lost else {})
+    """New keys by old key, one to one, the best overlaps first. `lost` has `signatures` of earlier topics."""
+    scores = overlap(old, new).scores() | (_by_signature(lost, new) if lost else {})
 
     # Of two topics that hold the same, as a parent and its only child do, name and depth decide.
     def rank(pair: tuple[str, str]) -> Any:
@@ -66,7 +76,7 @@ def match_topics(old: Taxonomy, new: Taxonomy, lost: Mapping[str, Any] | None = 
     }
 
 
-def memories(tree: Taxonomy, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
+def signatures(tree: Taxonomy, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
     """Enough to know each topic once its tree is gone: a sample of its terms, and their share of all."""
     homes = _term_homes(tree)
     held: dict[str, list[str]] = {key: [] for key in keys}
@@ -80,17 +90,23 @@ def memories(tree: Taxonomy, keys: Iterable[str]) -> dict[str, dict[str, Any]]:
     }
 
 
-def _recalled(lost: Mapping[str, Any], new: Taxonomy) -> dict[tuple[str, str], float]:
-    """Dice's coefficient, estimated from a memory."""
+def _by_signature(lost: Mapping[str, Any], new: Taxonomy) -> dict[tuple[str, str], float]:
+    """Dice's coefficient, estimated from a signature."""
     homes = _term_homes(new)
     sizes, scores = _totals(new, homes.values()), {}
-    for was, memory in lost.items():
-        found = [homes[term] for term in memory["terms"] if term in homes]
+    for was, signature in lost.items():
+        found = [homes[term] for term in signature["terms"] if term in homes]
         for now, count in _totals(new, found).items():
-            dice = 2 * count / len(found) * memory["share"] / (memory["share"] + sizes[now] / len(homes))
-            if dice >= MIN_DICE and count >= MIN_COMMON * len(memory["terms"]):
+            dice = (
+                2 * count / len(found) * signature["share"] / (signature["share"] + sizes[now] / len(homes))
+            )
+            if dice >= MIN_DICE and count >= MIN_COMMON_TERMS * len(signature["terms"]):
                 scores[was, now] = min(dice, 1.0)
     return scores
+
+
+def _id_homes(tree: Taxonomy) -> Homes:
+    return {document.name: document.topic for document in tree.documents}
 
 
 def _term_homes(tree: Taxonomy) -> Homes:

@@ -1,0 +1,35 @@
+"""The edits of a topic tree, as a `NodeKind`."""
+
+from taxograph.edit.topics.actions import ACTIONS
+from taxograph.edit.topics.keys import logged_keys, proposed_keys, rekeyed, unused_keys, with_fresh_keys
+from taxograph.edit.topics.structure import (
+    find,
+    flatten,
+    gather,
+    handle,
+    link_state,
+    make_room,
+    nodes,
+    parents,
+    pin,
+    reference,
+)
+
+__all__ = [
+    "ACTIONS",
+    "find",
+    "flatten",
+    "gather",
+    "handle",
+    "link_state",
+    "logged_keys",
+    "make_room",
+    "nodes",
+    "parents",
+    "pin",
+    "proposed_keys",
+    "reference",
+    "rekeyed",
+    "unused_keys",
+    "with_fresh_keys",
+]

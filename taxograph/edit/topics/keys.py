@@ -1,0 +1,51 @@
+"""Topic keys, which stay taken for as long as the log mentions them."""
+
+from collections.abc import Iterable, Mapping
+from dataclasses import replace
+from typing import Any
+
+from taxograph.model import Document, Membership, Taxonomy
+from taxograph.model.keys import free_key
+
+
+def logged_keys(edits: Iterable[Mapping[str, Any]]) -> set[str]:
+    references = (each for edit in edits for each in (*edit.values(), *edit.get("made", ())))
+    return {each["key"] for each in references if isinstance(each, dict) and "key" in each}
+
+
+def rekeyed(taxonomy: Taxonomy, keys: Mapping[str, str]) -> Taxonomy:
+    def new(key: Any) -> Any:
+        return keys.get(key, key)
+
+    if all(old == key for old, key in keys.items()):
+        return taxonomy
+    return replace(
+        taxonomy,
+        topics=tuple(t._replace(key=new(t.key), parent=new(t.parent)) for t in taxonomy.topics),
+        memberships=tuple(Membership(m.term, new(m.topic), m.score, m.rank) for m in taxonomy.memberships),
+        documents=tuple(Document(d.name, new(d.topic), *d[2:]) for d in taxonomy.documents),
+    )
+
+
+def unused_keys(keys: Iterable[str], reserved: set[str]) -> dict[str, str]:
+    """Another key for each of `keys` that is reserved."""
+    wanted = list(keys)
+    taken, changed = reserved | set(wanted), {}
+    for key in wanted:
+        if key in reserved:
+            changed[key] = free_key(key, taken)
+            taken.add(changed[key])
+    return changed
+
+
+def with_fresh_keys(grown: Taxonomy, before: Taxonomy) -> Taxonomy:
+    """The topics that are new in `grown` do not take the keys of removed ones."""
+    made = (key for key in grown.topic if key not in before.topic)
+    return rekeyed(grown, unused_keys(made, logged_keys(before.edits) | set(before.topic)))
+
+
+def proposed_keys(taxonomy: Taxonomy) -> dict[str, str]:
+    """The batch of each topic that an update proposed, and that nobody has accepted or moved since."""
+    made = ((each["key"], edit) for edit in taxonomy.edits for each in edit.get("made", ()) if "key" in each)
+    batches = {key: edit["batch"] for key, edit in made if edit["action"] == "update"}
+    return {t.key: batches[t.key] for t in taxonomy.topics if t.key in batches and t.status == "proposed"}

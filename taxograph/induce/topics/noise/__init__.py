@@ -1,0 +1,1 @@
+"""Text that many documents share: boilerplate, templates and near-duplicates."""

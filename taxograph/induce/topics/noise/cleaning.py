@@ -1,0 +1,90 @@
+"""A sample without its boilerplate and near-duplicates, and with only a few documents of each template."""
+
+import string
+from collections.abc import Sequence
+
+import numpy as np
+
+from taxograph import progress
+from taxograph.errors import plural
+from taxograph.induce.topics.noise.boilerplate import Boilerplate, find_boilerplate
+from taxograph.induce.topics.noise.shingles import Shingles
+from taxograph.induce.topics.noise.templates import find_templates, follows
+from taxograph.induce.topics.sample import Sample
+from taxograph.induce.topics.tree import excerpt
+from taxograph.model.corpus import SHARD_SIZE
+
+# What is common enough to matter shows in this much of the sample.
+EXAMINED_DOCUMENTS, EXAMINED_CHARACTERS = 5000, 1_000_000
+KEPT_OF_TEMPLATE = 16  # Enough to be one another's nearest neighbours, and to give their topic terms.
+MIN_OTHERS = 20  # With fewer documents outside the templates, the slots are the subject.
+SHOWN_CHARACTERS = 60
+_IGNORED = (string.digits + string.punctuation + string.whitespace).encode()
+
+
+def clean_sample(sample: Sample, known: Boilerplate | None = None) -> tuple[Sample, Boilerplate]:
+    """Also returns the boilerplate that it found beyond `known`, and notes what it did."""
+    with progress.stage("cleaning"):
+        texts = _stripped(known or Boilerplate(), sample.texts)
+        found = find_boilerplate(_examined(texts))
+        texts = _stripped(found | known if known else found, sample.texts) if found else texts
+        templates = _template_rows(texts)
+        is_templated = np.zeros(len(texts), bool)
+        is_templated[np.concatenate([np.zeros(0, int), *templates])] = True
+        others = _distinct(texts, np.flatnonzero(~is_templated).tolist())
+    _report(
+        sample.texts, texts if found else sample.texts, templates, int((~is_templated).sum()) - len(others)
+    )
+    kept = [rows[:KEPT_OF_TEMPLATE].tolist() for rows in templates]
+    order = [*(row for rows in kept for row in rows), *others]
+    cleaned = Sample(
+        [texts[row] for row in order],
+        sample.is_whole,
+        [sample.texts[row] for row in order],
+        tuple(map(len, kept)),
+    )
+    return cleaned, found
+
+
+def _stripped(boilerplate: Boilerplate, texts: list[str]) -> list[str]:
+    shards = (texts[at : at + SHARD_SIZE] for at in range(0, len(texts), SHARD_SIZE))
+    return [text for shard in shards for text in boilerplate.strip(shard)]
+
+
+def _examined(texts: list[str]) -> list[str]:
+    first = texts[:EXAMINED_DOCUMENTS]
+    return first[: np.searchsorted(np.cumsum(list(map(len, first))), EXAMINED_CHARACTERS) + 1]
+
+
+def _template_rows(texts: list[str]) -> list[np.ndarray]:
+    if not (templates := find_templates(_examined(texts))):
+        return []
+    labels = np.full(len(texts), -1)
+    for at in range(0, len(texts), SHARD_SIZE):
+        shingles, own = Shingles.of(texts[at : at + SHARD_SIZE]), labels[at : at + SHARD_SIZE]
+        for number, fixed in enumerate(templates):
+            own[(own < 0) & follows(shingles, fixed)] = number
+    if (labels < 0).sum() < MIN_OTHERS:
+        return []
+    return [np.flatnonzero(labels == number) for number in np.unique(labels[labels >= 0])]
+
+
+def _distinct(texts: list[str], rows: list[int]) -> list[int]:
+    """The first of the texts that differ only in case, numbers, punctuation and spaces."""
+    first: dict[int, int] = {}
+    for row in rows:
+        first.setdefault(hash(texts[row].lower().encode(errors="replace").translate(None, _IGNORED)), row)
+    return list(first.values())
+
+
+def _report(before: list[str], after: list[str], templates: Sequence[np.ndarray], duplicates: int) -> None:
+    if changed := sum(map(str.__ne__, before, after)):
+        progress.note(f"Ignored signatures, disclaimers or quoted text in {plural(changed, 'document')}.")
+    if templates:
+        example = excerpt(after[templates[0][0]], SHOWN_CHARACTERS)
+        progress.note(
+            f"{sum(map(len, templates)):,} documents follow {plural(len(templates), 'template')}, "
+            f"such as {example!r}; they do not shape the other topics."
+        )
+    if duplicates:
+        progress.note(f"Fitted {plural(duplicates, 'near-duplicate')} once.")

@@ -1,0 +1,89 @@
+"""Adds a batch of documents to a tree, whose topics and earlier documents all stay as they are."""
+
+from dataclasses import replace
+from functools import partial
+
+import numpy as np
+from threadpoolctl import threadpool_limits
+
+from taxograph import progress
+from taxograph.errors import InputError
+from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
+from taxograph.induce.topics.adaptive.stage import stages_of
+from taxograph.induce.topics.assign import is_english_only, warn_of_other_language
+from taxograph.induce.topics.documents import place
+from taxograph.induce.topics.embeddings import GivenEmbeddings
+from taxograph.induce.topics.exemplars.index import Neighbours
+from taxograph.induce.topics.noise.boilerplate import boilerplate_of
+from taxograph.induce.topics.noise.cleaning import clean_sample
+from taxograph.induce.topics.router import Comparison, Router
+from taxograph.induce.topics.sample import Sample, draw_sample, fingerprints
+from taxograph.induce.topics.tree import with_documents
+from taxograph.induce.topics.updating.novelty import novel_groups
+from taxograph.induce.topics.updating.proposals import with_proposals
+from taxograph.model import Corpus, Record, Shard, Taxonomy, text_digest
+from taxograph.parallel import Runner
+from taxograph.terms.identification import language_shares
+
+MAX_EXAMINED = 20_000  # Documents among which new subjects are sought; finding neighbours is quadratic.
+
+
+def add_batch(
+    tree: Taxonomy, corpus: Corpus, batch: str, settings: AdaptiveSettings, runner: Runner, jobs: int | None
+) -> Taxonomy:
+    """A document whose id and text the tree holds already is left out, so exports may overlap."""
+    Router.of(tree).require_index()
+    corpus = _unseen(corpus, tree)
+    sample = draw_sample(corpus, runner)
+    if not sample.texts:
+        raise InputError("There is nothing to add: the documents are empty, or the tree holds them already")
+    if is_english_only(tree):
+        warn_of_other_language(language_shares(sample.texts))
+    settings = replace(settings, encoder=replace(settings.encoder, cache={}))
+    with threadpool_limits(1):
+        tree = _with_new_topics(tree, Sample(sample.texts[:MAX_EXAMINED], False), settings, jobs)
+    del sample
+    added = place(tree, corpus, runner, Router.of(tree, jobs, settings.encoder), batch=batch)[0]
+    return with_documents(tree, [*tree.documents, *added])
+
+
+def _with_new_topics(
+    tree: Taxonomy, sample: Sample, settings: AdaptiveSettings, jobs: int | None
+) -> Taxonomy:
+    if not isinstance(settings.encoder.model, GivenEmbeddings):
+        sample, boilerplate = clean_sample(sample, boilerplate_of(tree.artifacts))
+        tree = replace(tree, artifacts=boilerplate.added_to(tree.artifacts))
+    for stage in stages_of(tree.artifacts)[:1]:
+        if (encoder := stage.projection.encoder) and stage.projection.dense is not None:
+            # Fills the cache, which serves both passes and the naming.
+            replace(encoder, source=settings.encoder).encode(sample.texts, jobs, exact=True)
+    router = Router.of(tree, jobs, settings.encoder)
+    with progress.stage("finding new subjects"):
+        topics, compared = _compared(router, sample.sources)
+        groups = novel_groups(compared, router.require_index(), settings.seed, jobs)
+    homes = [tree.topics[number].key for number in topics.tolist()]
+    return with_proposals(tree, groups, sample, compared.vectors, homes, settings, jobs) if groups else tree
+
+
+def _compared(router: Router, texts: list[str]) -> tuple[np.ndarray, Comparison]:
+    parts = []
+    for routed in router.in_shards(texts, compare=True):
+        assert routed.comparison is not None
+        vectors, neighbours, closeness = routed.comparison
+        parts.append((router.topics(routed)[0], vectors, *neighbours, closeness))
+    topics, vectors, cosines, rows, closeness = map(np.concatenate, zip(*parts, strict=True))
+    return topics, Comparison(vectors, Neighbours(cosines, rows), closeness)
+
+
+def _unseen(corpus: Corpus, tree: Taxonomy) -> Corpus:
+    held = np.sort(fingerprints(f"{d.digest}{d.name}" for d in tree.documents if d.digest))
+    if not len(held):
+        return corpus
+    return Corpus(lambda: (Shard(s.number, partial(_unseen_records, s, held)) for s in corpus.shards()))
+
+
+def _unseen_records(shard: Shard, held: np.ndarray) -> list[Record]:
+    records = shard.read()
+    hashes = fingerprints(text_digest(record.text) + record.id for record in records)
+    is_new = held[np.searchsorted(held, hashes).clip(max=len(held) - 1)] != hashes
+    return [record for record, keep in zip(records, is_new.tolist(), strict=True) if keep]

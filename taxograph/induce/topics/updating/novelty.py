@@ -1,0 +1,73 @@
+"""Finds the groups of documents in a batch that are about something which the tree does not have."""
+
+import numpy as np
+
+from taxograph.induce.topics.adaptive.algebra import neighbours
+from taxograph.induce.topics.adaptive.clustering import cluster_documents
+from taxograph.induce.topics.exemplars.index import NEIGHBOURS, ExemplarIndex
+from taxograph.induce.topics.router import Comparison
+from taxograph.vectors.table import unit
+
+MIN_SIZE = 5  # Documents of a proposed topic.
+# Novelty is smoothed over neighbours, since one odd document is noise and several alike are a subject.
+OWN_WEIGHT, STEPS = 2, 3
+EXEMPLAR_NOVELTY = 0.3  # Under the half that is usual, because a known neighbour is evidence against.
+MIN_NOVELTY = 0.56  # After smoothing. About 5% of familiar documents pass, and most fall at the next test.
+MIN_MEAN_NOVELTY = 0.8  # Of a group, before smoothing.
+MIN_COHESION = 0.0  # By how much a group's documents are nearer to its centroid than to the tree.
+FRAGMENT_SIZE, MAX_FRAGMENTS = 8, 400  # Groups start small, and are merged until as far apart as the leaves.
+MERGE_MARGIN = 0.1
+
+
+def novel_groups(compared: Comparison, index: ExemplarIndex, seed: int, jobs: int | None) -> list[np.ndarray]:
+    """The rows of each group, the largest group first and the most central row first."""
+    rows = np.flatnonzero(compared.vectors.any(axis=1))
+    if len(rows) < MIN_SIZE:
+        return []
+    points, known = unit(compared.vectors[rows].astype(np.float32)), compared.neighbours.cosines[rows]
+    novelty, similarity = index.novelty(compared.closeness[rows]), compared.neighbours.similarity[rows]
+    candidates = np.flatnonzero(_smoothed(novelty, points, known, jobs) > MIN_NOVELTY)
+    if len(candidates) < MIN_SIZE:
+        return []
+    count = min(MAX_FRAGMENTS, -(-len(candidates) // FRAGMENT_SIZE))
+    labels = cluster_documents(points[candidates], count, np.random.default_rng(seed))
+    fragments = [candidates[labels == label] for label in range(count)]
+    groups = []
+    for group in _merged(fragments, points, index.leaf_similarity + MERGE_MARGIN):
+        cohesion = _to_the_others(points[group])
+        is_new = (
+            novelty[group].mean() >= MIN_MEAN_NOVELTY and (cohesion - similarity[group]).mean() > MIN_COHESION
+        )
+        if is_new and len(kept := group[cohesion > similarity[group] - MERGE_MARGIN]) >= MIN_SIZE:
+            groups.append(rows[kept[np.argsort(-_to_the_others(points[kept]), kind="stable")]])
+    return sorted(groups, key=lambda group: -len(group))
+
+
+def _smoothed(novelty: np.ndarray, points: np.ndarray, known: np.ndarray, jobs: int | None) -> np.ndarray:
+    """Over each document's nearest neighbours in the batch and the tree together."""
+    near = neighbours(points, min(NEIGHBOURS, len(points) - 1), jobs)
+    cosines = np.column_stack([np.einsum("ij,ij->i", points, points[column]) for column in near.T])
+    is_nearer = cosines > known[:, ::-1][:, : near.shape[1]]  # Both are sorted, so this merges them.
+    from_tree = EXEMPLAR_NOVELTY * (near.shape[1] - is_nearer.sum(axis=1))
+    smoothed = novelty
+    for _ in range(STEPS):
+        total = OWN_WEIGHT * novelty + from_tree + (smoothed[near] * is_nearer).sum(axis=1)
+        smoothed = total / (OWN_WEIGHT + near.shape[1])
+    return smoothed
+
+
+def _merged(groups: list[np.ndarray], points: np.ndarray, threshold: float) -> list[np.ndarray]:
+    """Average linkage on the centroids, so that a large group does not draw in all the others."""
+    from scipy.cluster import hierarchy
+
+    if len(groups) < 2:
+        return groups
+    centroids = unit(np.array([points[group].sum(axis=0) for group in groups]))
+    merges = hierarchy.linkage(centroids, "average", "cosine").clip(0)
+    labels = hierarchy.fcluster(merges, 1 - threshold, "distance")
+    return [np.concatenate([groups[n] for n in np.flatnonzero(labels == each)]) for each in np.unique(labels)]
+
+
+def _to_the_others(points: np.ndarray) -> np.ndarray:
+    """Each point's cosine to the centroid of the rest."""
+    return np.einsum("ij,ij->i", points, unit(points.sum(axis=0) - points))
