@@ -20,12 +20,14 @@ ALLOWED = {
     "llm": {"induce"},
     "evaluate": {"store"},
     "api": STAGES,
-    "cli": {"api"},
+    "workbench": {"api", "read", "edit", "store", "write"},
+    "cli": {"api", "workbench"},
     "__main__": {"cli"},
 }
 HOMES = {
     "click": "cli/",
     "tqdm": "cli/",
+    "flask": "workbench/",
     "openai": "llm/server.py",
     "onnxruntime": "vectors/runtime.py",
     "py2neo": "store/py2neo_graph.py",

@@ -61,6 +61,13 @@ def runners_up(taxonomy: "Taxonomy") -> dict[int, list[Edge]]:
     return others
 
 
+def proposed_keys(taxonomy: "Taxonomy") -> dict[str, str]:
+    """The batch of each topic that an update proposed, and that nobody has accepted or moved since."""
+    made = ((each["key"], edit) for edit in taxonomy.edits for each in edit.get("made", ()) if "key" in each)
+    batches = {key: edit["batch"] for key, edit in made if edit["action"] == "update"}
+    return {t.key: batches[t.key] for t in taxonomy.topics if t.key in batches and t.status == "proposed"}
+
+
 def outline(
     taxonomy: "Taxonomy",
     *,

@@ -1,7 +1,7 @@
 """The edits of a topic tree, as a `NodeKind`."""
 
 from taxograph.edit.topics.actions import ACTIONS
-from taxograph.edit.topics.keys import logged_keys, proposed_keys, rekeyed, unused_keys, with_fresh_keys
+from taxograph.edit.topics.keys import logged_keys, rekeyed, unused_keys, with_fresh_keys
 from taxograph.edit.topics.structure import (
     find,
     flatten,
@@ -27,7 +27,6 @@ __all__ = [
     "nodes",
     "parents",
     "pin",
-    "proposed_keys",
     "reference",
     "rekeyed",
     "unused_keys",

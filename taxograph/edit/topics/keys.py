@@ -42,10 +42,3 @@ def with_fresh_keys(grown: Taxonomy, before: Taxonomy) -> Taxonomy:
     """The topics that are new in `grown` do not take the keys of removed ones."""
     made = (key for key in grown.topic if key not in before.topic)
     return rekeyed(grown, unused_keys(made, logged_keys(before.edits) | set(before.topic)))
-
-
-def proposed_keys(taxonomy: Taxonomy) -> dict[str, str]:
-    """The batch of each topic that an update proposed, and that nobody has accepted or moved since."""
-    made = ((each["key"], edit) for edit in taxonomy.edits for each in edit.get("made", ()) if "key" in each)
-    batches = {key: edit["batch"] for key, edit in made if edit["action"] == "update"}
-    return {t.key: batches[t.key] for t in taxonomy.topics if t.key in batches and t.status == "proposed"}

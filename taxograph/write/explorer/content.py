@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 from taxograph.model import ROOT_KEY, Document, Edge, Taxonomy, fold
 from taxograph.model.graph import adjacency
 from taxograph.model.iris import term_iris
-from taxograph.model.views import ordered, runners_up
+from taxograph.model.views import ordered, proposed_keys, runners_up
 from taxograph.write.explorer import facts
 from taxograph.write.explorer.facts import Facts, filled, rounded
 
@@ -63,6 +63,7 @@ def _topics(tree: Taxonomy, numbers: Numbers, links: Links) -> Content:
         "kind": "topics",
         "names": [topic.name for topic in topics],
         "keys": [topic.key for topic in topics],
+        "new": [numbers[key] for key in proposed_keys(tree)],
         "sizes": [topic.size for topic in topics],
         **_link_columns(tree.topic[child] for child, _ in links),
     }

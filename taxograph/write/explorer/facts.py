@@ -61,8 +61,3 @@ def rounded(number: float | None) -> float | None:
 def filled(**fields: Any) -> Facts:
     """Without the empty ones. Zero is not empty."""
     return {name: value for name, value in fields.items() if value or (value == 0 and value is not False)}
-
-
-def is_new(topic: Topic) -> bool:
-    """Whether an update proposed it, and nobody has judged it yet."""
-    return False

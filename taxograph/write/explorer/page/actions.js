@@ -51,7 +51,10 @@ function edit(edits, after = {}) {
 const report = (error) => (error instanceof Refusal ? toast(error.message) : banner("error", error.message));
 
 /** A verdict is dropped while an edit is under way, since the link that it would judge is not in view yet. */
-const verdict = (action) => (...given) => isEditing() || whileBusy(() => action(...given)).catch(report);
+const verdict =
+  (action) =>
+  (...given) =>
+    isEditing() || whileBusy(() => action(...given)).catch(report);
 
 const described = (rows) => (rows.length === 1 ? quoted(rows[0].name) : plural(rows.length, noun()));
 const parentOf = (row) => row.parent || null;
@@ -69,17 +72,28 @@ async function judgeable(rows) {
 export const accept = verdict(async (rows = targets()) => {
   const open = (await judgeable(rows)).filter((row) => row.status !== "accepted");
   if (!open.length) throw new Refusal("Accepted already");
-  await edit(open.map((row) => ({ action: "accept", node: row.id, parent: parentOf(row) })), { advance: true });
+  await edit(
+    open.map((row) => ({ action: "accept", node: row.id, parent: parentOf(row) })),
+    { advance: true },
+  );
 });
 
 export const reject = verdict(async (rows = targets()) => {
   const placed = (await judgeable(rows)).filter(parentOf);
   if (!placed.length) throw new Refusal("It has no parent to reject");
-  await edit(placed.map((row) => ({ action: "reject", node: row.id, parent: row.parent })), { advance: true });
+  await edit(
+    placed.map((row) => ({ action: "reject", node: row.id, parent: row.parent })),
+    { advance: true },
+  );
 });
 
 function move(rows, parent) {
-  const moves = rows.map((row) => ({ action: "move", node: row.id, parent: parent.id || null, old_parent: parentOf(row) }));
+  const moves = rows.map((row) => ({
+    action: "move",
+    node: row.id,
+    parent: parent.id || null,
+    old_parent: parentOf(row),
+  }));
   return edit(moves, { follow: { ...rows[0], parent: parent.id }, advance: true });
 }
 
@@ -88,7 +102,8 @@ export const moveTo = verdict(move);
 export const moveToRunnerUp = verdict(async (number) => {
   const node = state.picked.size ? null : await selectedNode();
   const choice = node?.runnersUp[number - 1];
-  if (choice?.cycle) throw new Refusal(`${quoted(choice.name)} is under ${quoted(node.name)}: that would close a cycle`);
+  if (choice?.cycle)
+    throw new Refusal(`${quoted(choice.name)} is under ${quoted(node.name)}: that would close a cycle`);
   if (choice && !isEditing()) await move([node], choice);
 });
 
@@ -99,7 +114,11 @@ export function askParent(rows = targets()) {
     confirm: "Move",
     first: rows.some(parentOf) ? [THE_TOP] : [],
     outside: rows.map((row) => row.id),
-    submit: (parent) => move(rows.map((row) => (row.mark === "missed" ? { ...row, parent: TOP } : row)), parent),
+    submit: (parent) =>
+      move(
+        rows.map((row) => (row.mark === "missed" ? { ...row, parent: TOP } : row)),
+        parent,
+      ),
   });
 }
 
@@ -114,7 +133,10 @@ export function askFurtherParent(node) {
 }
 
 const merge = (rows, into) =>
-  edit(rows.map((row) => ({ action: "merge", node: row.id, into: into.id })), { follow: { id: into.id, name: into.name } });
+  edit(
+    rows.map((row) => ({ action: "merge", node: row.id, into: into.id })),
+    { follow: { id: into.id, name: into.name } },
+  );
 
 export function askName([row, other] = targets()) {
   if (!row || other) return;
@@ -135,7 +157,11 @@ export function askMerge(rows = targets()) {
     confirm: "Merge",
     first: distinct.length > 1 ? distinct : [],
     accepts: (row) => distinct.length > 1 || row.id !== distinct[0].id,
-    submit: (into) => merge(distinct.filter((row) => row.id !== into.id), into),
+    submit: (into) =>
+      merge(
+        distinct.filter((row) => row.id !== into.id),
+        into,
+      ),
   });
 }
 
@@ -148,13 +174,22 @@ export function askNew(parent = state.selected) {
     return edit(adds, { follow: parent, open: true });
   };
   const title = `New ${noun()}s ${isNode(parent) ? `under ${quoted(parent.name)}` : "at the top level"}`;
-  askText({ title, confirm: "Add", lines: 3, enterSends: true, hint: "One a line: Shift+Enter starts another.", submit });
+  askText({
+    title,
+    confirm: "Add",
+    lines: 3,
+    enterSends: true,
+    hint: "One a line: Shift+Enter starts another.",
+    submit,
+  });
 }
 
 export function askRemove(rows = targets()) {
   if (!can("remove") || !rows.length) return;
   const subtree = checkbox("Also remove everything under it", false);
-  const effect = isTopics() ? "Subtopics and documents move up to the parent." : "Narrower terms move up to the parent.";
+  const effect = isTopics()
+    ? "Subtopics and documents move up to the parent."
+    : "Narrower terms move up to the parent.";
   const ids = [...new Set(rows.map((row) => row.id))];
   const removals = () => ids.map((node) => ({ action: "remove", node, subtree: subtree.input.checked }));
   const follow = rows[0].parent && !ids.includes(rows[0].parent) ? { id: rows[0].parent } : OVERVIEW;
@@ -200,12 +235,20 @@ export function askSplit(node) {
   });
 }
 
+/** Those of the first page that has any. */
+async function unjudgedChildren(parent) {
+  for (let offset = 0; ; offset += PAGE) {
+    const { rows, total } = await state.source.rows("children", { parent, offset, limit: PAGE });
+    const open = rows.filter((row) => row.status === "proposed" && row.mark !== "missed");
+    if (open.length || offset + PAGE >= total) return open;
+  }
+}
+
 /** Lists the siblings first, so that none is accepted unseen. */
 export const askSiblings = verdict(async () => {
   const node = await selectedNode();
   if (!node || (!node.parent && !isTopics())) throw new Refusal(`Select a ${noun()} that has a parent`);
-  const { rows } = await state.source.rows("children", { parent: node.parent, offset: 0, limit: PAGE });
-  const open = rows.filter((row) => row.status === "proposed" && row.mark !== "missed");
+  const open = await unjudgedChildren(node.parent);
   if (!open.length) throw new Refusal("All of its siblings are accepted already");
   const boxes = open.map((row) => checkbox(row.name, true, meter(row.score)));
   const submit = () => {
@@ -214,14 +257,25 @@ export const askSiblings = verdict(async () => {
     return accepts.length && edit(accepts, { advance: true });
   };
   const title = `Accept these ${node.parent ? `under ${quoted(open[0].parentName)}` : "at the top level"}`;
-  ask({ title, body: el("div.checks", null, boxes.map((box) => box.element)), confirm: "Accept", submit });
+  ask({
+    title,
+    body: el(
+      "div.checks",
+      null,
+      boxes.map((box) => box.element),
+    ),
+    confirm: "Accept",
+    submit,
+  });
 });
 
-const moveDocuments = (documents, topic) => edit([{ action: "move_documents", documents, node: topic.id }]);
-export const moveDocumentsTo = verdict(moveDocuments);
+const moveDocument = ({ name, batch, digest }, topic) =>
+  edit([{ action: "move_document", document: name, batch, digest, node: topic.id }]);
+
+export const moveDocumentTo = verdict(moveDocument);
 
 export function askTopic(document) {
-  askNode({ title: "Move this document to…", confirm: "Move", submit: (topic) => moveDocuments([document.name], topic) });
+  askNode({ title: "Move this document to…", confirm: "Move", submit: (topic) => moveDocument(document, topic) });
 }
 
 export function undo() {

@@ -22,7 +22,11 @@ function drawHeader() {
   const { counts, method, lastEdit } = state.summary;
   const made = method === "import" ? "imported" : `method: ${method}`;
   $("summary").textContent = [...counts.slice(0, 2).map(([number, noun]) => plural(number, noun)), made].join(" · ");
-  const back = button("Undo", undo, { id: "undo", symbol: "undo", title: lastEdit ? `Undo (U): ${lastEdit}` : "Nothing to undo" });
+  const back = button("Undo", undo, {
+    id: "undo",
+    symbol: "undo",
+    title: lastEdit ? `Undo (U): ${lastEdit}` : "Nothing to undo",
+  });
   back.disabled = !lastEdit;
   fill($("tools"), back, state.source.tools(), themeButton());
 }
@@ -30,7 +34,12 @@ function drawHeader() {
 /** A topic with subtopics is zoomed in on; a leaf shows among its siblings. */
 async function readTreemap(node) {
   const scope = node?.path.at(node.childCount ? -1 : -2);
-  const { rows } = await state.source.rows("children", { parent: scope?.id ?? TOP, nested: true, offset: 0, limit: PAGE });
+  const { rows } = await state.source.rows("children", {
+    parent: scope?.id ?? TOP,
+    nested: true,
+    offset: 0,
+    limit: PAGE,
+  });
   return { rows, total: scope?.size ?? state.summary.documents, selected: node?.id, isLarge: !node };
 }
 
@@ -59,7 +68,7 @@ async function drawPanel(node, isCurrent) {
 async function onOutsideChange(message) {
   if (isAsking() || isEditing() || state.picked.size) return;
   await whileBusy(view.refresh);
-  if (message) toast(message);
+  toast(message);
 }
 
 export async function start(source) {

@@ -41,7 +41,8 @@ export function ask({ title, body, confirm = "OK", isDanger = false, submit, rem
   return form;
 }
 
-const field = (tag, attributes) => el(tag, { id: "answer", "aria-labelledby": "question", autocomplete: "off", ...attributes });
+const field = (tag, attributes) =>
+  el(tag, { id: "answer", "aria-labelledby": "question", autocomplete: "off", ...attributes });
 
 /** One line of text; with `lines`, several, which Ctrl+Enter sends, or with `enterSends` Enter alone. */
 export function askText({ value = "", hint, lines, enterSends, submit, ...options }) {
@@ -70,11 +71,15 @@ export function askNode({ first = [], outside, accepts = () => true, submit, ...
     return el("div", attributes, row.name, row.id !== TOP && row.parent != null && context(row));
   };
   const draw = () => {
-    fill(choices, rows.length ? rows.map(option) : input.value.trim() && el("p.muted", null, "Nothing suitable matches"));
+    fill(
+      choices,
+      rows.length ? rows.map(option) : input.value.trim() && el("p.muted", null, "Nothing suitable matches"),
+    );
     input.setAttribute("aria-activedescendant", rows.length ? `option-${at}` : "");
   };
   const suggest = async (query) => {
-    const page = query.trim() && (await state.source.rows("search", { query, outside, offset: 0, limit: 3 * SUGGESTIONS }));
+    const page =
+      query.trim() && (await state.source.rows("search", { query, outside, offset: 0, limit: 3 * SUGGESTIONS }));
     if (query !== input.value) return;
     [rows, at] = [page ? page.rows.filter(accepts).slice(0, SUGGESTIONS) : first, 0];
     draw();

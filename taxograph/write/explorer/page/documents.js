@@ -16,18 +16,25 @@ export function documentList(node) {
     box.append(...rows.map((document) => documentElement(document, node)));
     next.hidden = !more;
   };
-  const next = button("More documents", () => whileBusy(async () => append(await state.source.documents(node.id, shown))));
+  const next = button("More documents", () =>
+    whileBusy(async () => append(await state.source.documents(node.id, shown))),
+  );
   append(node.documents);
-  return shown > 0 && section(can("move_documents") ? "Documents" : "Typical documents", box, next);
+  return shown > 0 && section(can("move_document") ? "Documents" : "Typical documents", box, next);
 }
 
 function documentElement(document, node) {
-  const isMovable = can("move_documents");
-  const ondragstart = (event) => event.dataTransfer.setData(DOCUMENT_DRAG, document.name);
+  const isMovable = can("move_document");
+  const ondragstart = (event) => event.dataTransfer.setData(DOCUMENT_DRAG, JSON.stringify(document));
   const origin = [
     el("cite", null, document.name, document.batch && ` · ${document.batch}`),
     document.topic.id !== node.id && linkTo(document.topic),
     isMovable && button("Move document", () => askTopic(document), { kind: "text" }),
   ];
-  return el("blockquote", { draggable: isMovable, ondragstart }, document.text && el("p", null, document.text), el("footer", null, origin));
+  return el(
+    "blockquote",
+    { draggable: isMovable, ondragstart },
+    document.text && el("p", null, document.text),
+    el("footer", null, origin),
+  );
 }

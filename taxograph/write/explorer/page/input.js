@@ -11,8 +11,16 @@ import * as view from "./view.js";
 
 const ROW_DRAG = "application/x-taxograph-rows";
 const COMMANDS = {
-  a: actions.accept, r: actions.reject, s: actions.askSiblings, m: actions.askParent, n: actions.askName,
-  g: actions.askMerge, "+": actions.askNew, delete: actions.askRemove, u: actions.undo, "/": () => $("search").select(),
+  a: actions.accept,
+  r: actions.reject,
+  s: actions.askSiblings,
+  m: actions.askParent,
+  n: actions.askName,
+  g: actions.askMerge,
+  "+": actions.askNew,
+  delete: actions.askRemove,
+  u: actions.undo,
+  "/": () => $("search").select(),
 };
 
 let anchor = -1; // Where a range of selected lines starts.
@@ -102,6 +110,13 @@ function leave() {
   if (state.picked.size) view.select(state.selected, { at: list.at });
 }
 
+/** Reads on when the end of what has been read comes into view, unless a row found beyond it is showing. */
+function onListScroll() {
+  list.draw();
+  const line = list.lines[Number(document.querySelector(".row.more")?.dataset.at)];
+  if (line && !line.branch.revealed && !actions.isEditing()) view.loadMore(line);
+}
+
 function onDragStart(event) {
   const row = list.lines[list.lineAt(event.target)]?.row;
   if (!row) return;
@@ -135,13 +150,13 @@ function onDrop(event) {
   event.preventDefault();
   if (!target) return;
   const document = event.dataTransfer.getData(DOCUMENT_DRAG);
-  if (document) actions.moveDocumentsTo([document], target);
+  if (document) actions.moveDocumentTo(JSON.parse(document), target);
   else actions.moveTo(dragged, target);
 }
 
 export function listen() {
   Object.assign($("list"), {
-    onscroll: () => list.draw(),
+    onscroll: onListScroll,
     onkeydown: onListKey,
     onclick: onListClick,
     ondragstart: onDragStart,

@@ -50,7 +50,15 @@ export const list = {
     const before = this.elements;
     this.elements = new Map(
       shown.map((line, n) => {
-        const look = JSON.stringify([first + n, this.isTree, lineKey(line), line.level, line.row, line.more, line.count]);
+        const look = JSON.stringify([
+          first + n,
+          this.isTree,
+          lineKey(line),
+          line.level,
+          line.row,
+          line.more,
+          line.count,
+        ]);
         return [look, mark(before.get(look) ?? lineElement(line, first + n), line, first + n)];
       }),
     );
@@ -109,7 +117,8 @@ function badges(row) {
     row.isNew && badge("new", "Proposed by an update"),
     row.mark && badge(row.mark, "Against the gold"),
     row.status === "rejected" && badge("rejected"),
-    row.status === "accepted" && el("span.tick", { title: "Accepted", role: "img", "aria-label": "accepted" }, icon("accept")),
+    row.status === "accepted" &&
+      el("span.tick", { title: "Accepted", role: "img", "aria-label": "accepted" }, icon("accept")),
   ];
 }
 
@@ -117,5 +126,5 @@ function badges(row) {
 export function context(row) {
   const place = row.parent === TOP ? " at the top" : ` under ${row.parentName}`;
   const matched = row.matched && ` · matches ${row.matched}`;
-  return el("small", null, place, matched, row.suggestion && el("em", null, ` · better under ${row.suggestion}?`));
+  return el("small", null, place, matched, row.suggestion && el("em", null, ` · try ${row.suggestion}`));
 }

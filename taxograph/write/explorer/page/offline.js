@@ -58,7 +58,9 @@ async function edit(requests) {
     throw error;
   }
   keep();
-  return review.steps.at(-1).summary + (isRemembered ? "" : ". This browser will not remember it: save before you leave");
+  return (
+    review.steps.at(-1).summary + (isRemembered ? "" : ". This browser will not remember it: save before you leave")
+  );
 }
 
 async function undo() {
@@ -78,12 +80,21 @@ async function save() {
   keep();
   download(new Blob([await reviewFile(verdicts, review.spokenOf)], { type: "application/json" }), file);
   $("save").replaceWith(saveButton());
-  banner("notice", "Saved. To change the store, run ", el("code", null, `taxograph edit ${shellWord(name)} apply ${file}`));
+  banner(
+    "notice",
+    "Saved. To change the store, run ",
+    el("code", null, `taxograph edit ${shellWord(name)} apply ${file}`),
+  );
 }
 
 function saveButton() {
   const count = review.steps.length;
-  if (isUnsaved()) return button(count ? `Save ${plural(count, "edit")}` : "Save", save, { id: "save", symbol: "download", kind: "primary" });
+  if (isUnsaved())
+    return button(count ? `Save ${plural(count, "edit")}` : "Save", save, {
+      id: "save",
+      symbol: "download",
+      kind: "primary",
+    });
   const wasSaved = Object.keys(review.spokenOf).length > 0;
   return wasSaved && button("Saved", save, { id: "save", symbol: "accept", title: "Download the file again" });
 }
@@ -91,7 +102,15 @@ function saveButton() {
 async function summary() {
   const { links, unreviewed } = reader.linkCounts();
   const nodes = nodeCount - 1 - verdicts.mergedInto.size;
-  const counts = isTopics ? [[nodes, "topic"], [data.sizes[0], "document"]] : [[nodes, "term"], [links, "edge"]];
+  const counts = isTopics
+    ? [
+        [nodes, "topic"],
+        [data.sizes[0], "document"],
+      ]
+    : [
+        [nodes, "term"],
+        [links, "edge"],
+      ];
   return {
     title: data.title,
     kind: data.kind,
@@ -106,7 +125,10 @@ async function summary() {
     gold: data.gold && Object.fromEntries(Object.entries(data.gold).map(([mark, pairs]) => [mark, pairs.length])),
     figures: data.figures,
     lastEdit: review.steps.at(-1)?.summary,
-    history: review.steps.slice(-HISTORY_SHOWN).map((step) => step.summary).reverse(),
+    history: review.steps
+      .slice(-HISTORY_SHOWN)
+      .map((step) => step.summary)
+      .reverse(),
     advice: "This browser keeps your verdicts. Save writes them to a file, which taxograph applies to the store.",
   };
 }

@@ -7,9 +7,19 @@ import { OVERVIEW, can, isTopics, noun, state, targets } from "./state.js";
 import { openTab } from "./view.js";
 
 const KEYS = [
-  ["↑ ↓", "Previous, next"], ["→ ←", "Open, close"], ["/", "Search"], ["A", "Accept"], ["R", "Reject"],
-  ["S", "Accept siblings"], ["M", "Move, or drag the row"], ["1-9", "Move to a runner-up"], ["N", "Rename"],
-  ["G", "Merge"], ["+", "Add under", "add"], ["Delete", "Remove", "remove"], ["Shift ↓", "Select several"],
+  ["↑ ↓", "Previous, next"],
+  ["→ ←", "Open, close"],
+  ["/", "Search"],
+  ["A", "Accept"],
+  ["R", "Reject"],
+  ["S", "Accept siblings"],
+  ["M", "Move, or drag the row"],
+  ["1-9", "Move to a runner-up"],
+  ["N", "Rename"],
+  ["G", "Merge"],
+  ["+", "Add under", "add"],
+  ["Delete", "Remove", "remove"],
+  ["Shift ↓", "Select several"],
   ["U", "Undo"],
 ];
 
@@ -19,18 +29,44 @@ export function overview() {
   const add = can("add") && button(`Add a top ${noun()}`, () => actions.askNew(OVERVIEW), { symbol: "add" });
   return [
     el("div.title", null, el("h2", null, "Overview"), el("div.actions.quiet", null, add)),
-    el("div.figures.tiles", null, counts.map(([number, word]) => figure(number === 1 ? word : `${word}s`, thousands(number)))),
+    el(
+      "div.figures.tiles",
+      null,
+      counts.map(([number, word]) => figure(number === 1 ? word : `${word}s`, thousands(number))),
+    ),
     reviewCard(),
     againstGold(),
     isTopics() && section("Terms too general for any topic", chips(terms)),
-    section("Latest edits", history.length > 0 && el("ol.history", null, history.map((summary) => el("li", null, summary)))),
-    el("div.wide-only", null, section("Keys", el("p.keys", null, keys.map(([key, does]) => el("span", null, el("kbd", null, key), does))))),
+    section(
+      "Latest edits",
+      history.length > 0 &&
+        el(
+          "ol.history",
+          null,
+          history.map((summary) => el("li", null, summary)),
+        ),
+    ),
+    el(
+      "div.wide-only",
+      null,
+      section(
+        "Keys",
+        el(
+          "p.keys",
+          null,
+          keys.map(([key, does]) => el("span", null, el("kbd", null, key), does)),
+        ),
+      ),
+    ),
   ];
 }
 
 function reviewCard() {
   const { links, unreviewed, unplaced, advice } = state.summary;
-  const left = [unreviewed > 0 && `${plural(unreviewed, "link")} to review, weakest first`, unplaced > 0 && `${plural(unplaced, "term")} with no parent`];
+  const left = [
+    unreviewed > 0 && `${plural(unreviewed, "link")} to review, weakest first`,
+    unplaced > 0 && `${plural(unplaced, "term")} with no parent`,
+  ];
   const buttons = [
     unreviewed > 0 && button("Review links", () => openTab("review"), { kind: "primary" }),
     unplaced > 0 && button("Place terms", () => openTab("unplaced")),
@@ -51,7 +87,10 @@ function againstGold() {
   const compared = gold
     ? `Edges: ${thousands(gold.right)} right, ${thousands(gold.wrong)} wrong, ${thousands(gold.missed)} missed. Letter case is ignored.`
     : "The figures count pairs of terms that share a topic.";
-  return (gold || scores.length > 0) && section("Against the gold", el("div.figures", null, scores), el("p.muted", null, compared));
+  return (
+    (gold || scores.length > 0) &&
+    section("Against the gold", el("div.figures", null, scores), el("p.muted", null, compared))
+  );
 }
 
 export function severalPanel() {

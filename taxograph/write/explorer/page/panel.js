@@ -32,8 +32,12 @@ function heading(node) {
     button("Rename", () => actions.askName([node]), { key: "N", symbol: "rename" }),
     can("add") && button("Add under", () => actions.askNew(node), { key: "+", symbol: "add" }),
     button("Merge", () => actions.askMerge([node]), { key: "G", symbol: "merge" }),
-    can("split") && isTopics() && !node.childCount && button("Split", () => actions.askSplit(node), { symbol: "split" }),
-    can("remove") && button("Remove", () => actions.askRemove([node]), { key: "Delete", symbol: "remove", kind: "icon" }),
+    can("split") &&
+      isTopics() &&
+      !node.childCount &&
+      button("Split", () => actions.askSplit(node), { symbol: "split" }),
+    can("remove") &&
+      button("Remove", () => actions.askRemove([node]), { key: "Delete", symbol: "remove", kind: "icon" }),
     button("Copy link", () => copyLink(node), { symbol: "link", kind: "icon" }),
   ];
   return [
@@ -67,7 +71,10 @@ function topicBody(node) {
     node.coherence != null && figure("coherence", node.coherence.toFixed(2)),
     node.childCount > 0 && figure(node.childCount === 1 ? "subtopic" : "subtopics", thousands(node.childCount)),
   ];
-  const about = properties([["Key", el("code", null, node.key)], ["Named by", sourceOf(node)]]);
+  const about = properties([
+    ["Key", el("code", null, node.key)],
+    ["Named by", sourceOf(node)],
+  ]);
   return el(
     "div.columns",
     null,
@@ -82,44 +89,48 @@ function termChips({ rows, total }, except) {
   return chips(shown.map(linkTo), hidden > 0 && `and ${thousands(hidden)} more`);
 }
 
+/** `scopeNote` as "Scope note". */
+const spelledOut = (property) => property[0].toUpperCase() + property.slice(1).replace(/[A-Z]/g, " $&").toLowerCase();
+const tagged = (text, language) => [text, language && el("span.language", null, language)];
+const textButton = (label, action) => button(label, action, { kind: "text" });
+
 function termBody(node) {
-  const further = can("link") && node.parent !== TOP && button("Add a parent", () => actions.askFurtherParent(node), { kind: "text" });
-  const placement = [
-    section(node.parents.length > 1 ? "Parents" : "Parent", node.parents.map((link) => parentCard(node, link)), further),
+  const addParent =
+    can("link") && node.parent !== TOP && textButton("Add a parent", () => actions.askFurtherParent(node));
+  const notes = [...(node.labels ?? []).filter(([kind]) => kind === "definition"), ...(node.notes ?? [])];
+  const main = [
+    section(
+      node.parents.length > 1 ? "Parents" : "Parent",
+      node.parents.map((link) => parentCard(node, link)),
+      addParent,
+    ),
     section("Missed: the gold puts it under", choices(node, node.missed)),
     section("Runners-up", choices(node, node.runnersUp, { numbered: true })),
     section("Rejected parents", choices(node, node.rejected)),
-    section("Mentioned in", node.mentions?.map(mention)),
-  ];
-  return el("div.columns", null, el("div", null, placement), el("aside", null, termFacts(node)));
-}
-
-/** `scopeNote` as "Scope note". */
-const spelledOut = (property) => property.replace(/[A-Z]/g, (letter) => ` ${letter.toLowerCase()}`).replace(/^./, (first) => first.toUpperCase());
-const tagged = (text, language) => [text, language && el("span.language", null, language)];
-
-function termFacts(node) {
-  const editNames = can("names") && button(node.otherNames ? "Edit names" : "Add a name", () => actions.askOtherNames(node), { kind: "text" });
-  const labels = node.labels ?? [];
-  const names = labels.filter(([kind]) => kind !== "definition").map(([, language, text]) => el("span", null, tagged(text, language)));
-  const notes = [...labels.filter(([kind]) => kind === "definition"), ...(node.notes ?? [])];
-  return [
-    section("Also called", chips(node.otherNames), editNames),
     section("Narrower", termChips(node.narrower)),
-    section("Siblings", termChips(node.siblings, node.id)),
     section("Related", chips(node.related?.map(linkTo))),
-    section("Other labels", chips(names)),
     section("Notes", properties(notes.map(([kind, language, text]) => [spelledOut(kind), tagged(text, language)]))),
     section("Mappings", properties(node.mappings?.map(([kind, iri]) => [spelledOut(kind), webLink(iri)]))),
-    section(
-      "About",
-      properties([
-        ["IRI", node.iri && webLink(node.iri)],
-        ["Named by", sourceOf(node)],
-        ["Occurrences", node.frequency != null && thousands(node.frequency)],
-        ...(node.columns ?? []),
-      ]),
-    ),
+    section("Mentioned in", node.mentions?.map(mention)),
+  ];
+  return el("div.columns", null, el("div", null, main), el("aside", null, termFacts(node)));
+}
+
+function termFacts(node) {
+  const editNames =
+    can("names") && textButton(node.otherNames ? "Edit names" : "Add a name", () => actions.askOtherNames(node));
+  const labels = (node.labels ?? []).filter(([kind]) => kind !== "definition");
+  const about = [
+    ["IRI", node.iri && webLink(node.iri)],
+    ["Named by", sourceOf(node)],
+    ["Occurrences", node.frequency != null && thousands(node.frequency)],
+    ...(node.columns ?? []),
+  ];
+  return [
+    section("Also called", chips(node.otherNames), editNames),
+    section("Other labels", chips(labels.map(([, language, text]) => el("span", null, tagged(text, language))))),
+    section("Siblings", termChips(node.siblings, node.id)),
+    section("About", properties(about)),
   ];
 }
 
@@ -130,9 +141,17 @@ function mention({ name, count, text }) {
 /** `usual` is a source that goes without saying. */
 function evidence(link, usual) {
   const source = sourceOf(link);
-  const said = [source && source !== usual && `Source: ${source}`, link.support && `Said in ${plural(link.support, "sentence")}`];
+  const said = [
+    source && source !== usual && `Source: ${source}`,
+    link.support && `Said in ${plural(link.support, "sentence")}`,
+  ];
   return [
-    link.evidence && el("ul", null, link.evidence.map((sentence) => el("li", null, sentence))),
+    link.evidence &&
+      el(
+        "ul",
+        null,
+        link.evidence.map((sentence) => el("li", null, sentence)),
+      ),
     said.some(Boolean) && el("p.muted", null, said.filter(Boolean).join(" · ")),
   ];
 }
@@ -142,7 +161,12 @@ function parentCard(node, link) {
   const [isTop, isOpen, hasKeys] = [link.id === TOP, link.status !== "accepted", link.id === state.selected.parent];
   const key = (letter) => (hasKeys ? letter : undefined);
   const verdicts = [
-    isOpen && button(isTop ? "Confirm as top" : "Accept", () => actions.accept([row]), { key: key("A"), symbol: "accept", kind: "good" }),
+    isOpen &&
+      button(isTop ? "Confirm as top" : "Accept", () => actions.accept([row]), {
+        key: key("A"),
+        symbol: "accept",
+        kind: "good",
+      }),
     !isTop && button("Reject", () => actions.reject([row]), { key: key("R"), symbol: "reject", kind: "bad" }),
     button("Move", () => actions.askParent([row]), { key: key("M"), symbol: "move" }),
     hasKeys && isOpen && (!isTop || isTopics()) && button("Accept siblings", actions.askSiblings, { key: "S" }),
@@ -164,7 +188,12 @@ function choices(node, links = [], { numbered = false } = {}) {
     const use = link.cycle
       ? el("span.muted", { title: `It is under ${quoted(node.name)}` }, "would close a cycle")
       : link.id !== null && button("Move here", () => actions.moveTo([node], link), { key });
-    return el("div.choice", null, el("div.line", null, linkTo(link), meter(link.score), use), evidence(link, sourceOf(node.parents[0])));
+    return el(
+      "div.choice",
+      null,
+      el("div.line", null, linkTo(link), meter(link.score), use),
+      evidence(link, sourceOf(node.parents[0])),
+    );
   };
   return links.length > 0 && el("div.choices", null, links.map(choice));
 }

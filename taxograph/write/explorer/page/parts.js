@@ -9,7 +9,8 @@ export const section = (title, ...children) =>
 export const figure = (label, value) => el("div.figure", null, el("b", null, value), el("span", null, label));
 
 /** A term that only the gold has gets no link. */
-export const linkTo = (row) => (row.id === null ? el("span", null, row.name) : el("a", { href: addressOf(row) }, row.name));
+export const linkTo = (row) =>
+  row.id === null ? el("span", null, row.name) : el("a", { href: addressOf(row) }, row.name);
 
 /** Only web addresses are links, so that an imported IRI can never run as a script. */
 export const webLink = (iri) =>
@@ -23,7 +24,14 @@ export function chips(items = [], after = null) {
 /** From [label, value] pairs. */
 export function properties(pairs = []) {
   const given = pairs.filter(([, value]) => value);
-  return given.length > 0 && el("dl", null, given.map(([label, value]) => [el("dt", null, label), el("dd", null, value)]));
+  return (
+    given.length > 0 &&
+    el(
+      "dl",
+      null,
+      given.map(([label, value]) => [el("dt", null, label), el("dd", null, value)]),
+    )
+  );
 }
 
 /** The method behind a name or an edge, and its language model if it had one. */

@@ -2,7 +2,7 @@
 
 import * as packed from "./packed.js";
 import { data, detailsOf, isTopics } from "./packed.js";
-import { SearchIndex } from "./search.js";
+import { SearchIndex, find } from "./search.js";
 import { TOP } from "./source.js";
 
 const TILE_TERMS = 5;
@@ -22,13 +22,16 @@ const gold = data.gold ?? { right: [], wrong: [], missed: [] };
 const marks = new Map(["right", "wrong"].flatMap((mark) => gold[mark].map((pair) => [pair.join(), mark])));
 const [missedAbove, missedBelow] = [0, 1].map((end) => Map.groupBy(gold.missed, (pair) => pair[end]));
 
-let exportedIndex;
+let exportedIndexes;
 
-async function indexOfExport() {
-  const [index, others] = [new SearchIndex(), await packed.allOtherNames()];
-  data.names.forEach((name, node) => node && index.add(node, name, 0));
-  for (const [node, names] of Object.entries(others)) for (const name of names) if (+node) index.add(+node, name, 1);
-  return index;
+async function indexesOfExport() {
+  const others = Object.entries(await packed.allOtherNames());
+  const nodes = others.flatMap(([node, names]) => names.map(() => Number(node)));
+  const names = others.flatMap(([, names]) => names);
+  return [
+    new SearchIndex([...data.names.keys()], data.names, { arePreferred: true }),
+    new SearchIndex(nodes, names, { arePreferred: false }),
+  ];
 }
 
 /** Reads one state of the verdicts, so what it works out can be kept. */
@@ -63,7 +66,8 @@ export class Reader {
     return this.#sizes.get(node);
   }
 
-  #named = (node) => (typeof node === "string" ? { id: null, name: node } : { id: idOf(node), name: this.verdicts.nameOf(node) });
+  #named = (node) =>
+    typeof node === "string" ? { id: null, name: node } : { id: idOf(node), name: this.verdicts.nameOf(node) };
   #firstParent = (node) => this.verdicts.parentsOf(node)[0] ?? 0;
 
   #status(node, parent) {
@@ -99,14 +103,20 @@ export class Reader {
     const { links } = this.verdicts;
     const isOpen = ([node, parent]) => !links.has(node) || links.get(node).get(parent) === "proposed";
     const made = [...links].flatMap(([node, own]) => [...own.keys()].map((parent) => [node, parent]));
-    const all = [...packed.exportedDoubts(), ...made.filter(([node, parent]) => !packed.exportedLinks(node).has(parent))];
+    const all = [
+      ...packed.exportedDoubts(),
+      ...made.filter(([node, parent]) => !packed.exportedLinks(node).has(parent)),
+    ];
     const open = all.filter(isOpen);
     return proposedByUpdate.size ? open.sort(([a], [b]) => proposedByUpdate.has(b) - proposedByUpdate.has(a)) : open;
   }
 
   /** How many links there are, and how many of them nobody has judged. */
   linkCounts() {
-    const counts = { accepted: packed.exportedAcceptedCount, proposed: packed.exportedLinkCount - packed.exportedAcceptedCount };
+    const counts = {
+      accepted: packed.exportedAcceptedCount,
+      proposed: packed.exportedLinkCount - packed.exportedAcceptedCount,
+    };
     for (const [node, own] of this.verdicts.links) {
       for (const status of packed.exportedLinks(node).values()) counts[status]--;
       for (const status of own.values()) if (status in counts) counts[status]++;
@@ -116,9 +126,8 @@ export class Reader {
 
   async #found(query, outside) {
     const { verdicts } = this;
-    const renamed = new SearchIndex();
-    for (const [node, name] of verdicts.names) renamed.add(node, name, 0);
-    const entries = (await (exportedIndex ??= indexOfExport())).find(query, renamed);
+    const renamed = new SearchIndex([...verdicts.names.keys()], [...verdicts.names.values()], { arePreferred: true });
+    const entries = find(query, [renamed, ...(await (exportedIndexes ??= indexesOfExport()))]);
     const barred = outside.map(nodeOf);
     const isOutside = (node) => !barred.length || barred.every((each) => !verdicts.atOrAbove(node).has(each));
     const seen = new Set();
@@ -140,7 +149,10 @@ export class Reader {
   }
 
   async rows(list, { parent: id, query, outside = [], nested, offset, limit }) {
-    const page = async (items, toRow) => ({ total: items.length, rows: await Promise.all(items.slice(offset, offset + limit).map(toRow)) });
+    const page = async (items, toRow) => ({
+      total: items.length,
+      rows: await Promise.all(items.slice(offset, offset + limit).map(toRow)),
+    });
     if (list === "review") return page(this.#unreviewed(), (pair) => this.row(...pair));
     if (["unplaced", "isolated"].includes(list)) return page(this.tops[list], (node) => this.row(node, 0));
     if (list === "missed") return page(gold.missed, this.#missedRow);
@@ -161,9 +173,15 @@ export class Reader {
     const { edges = [], candidates = [], refused = [], related = [], ...facts } = await detailsOf(node);
     const parents = verdicts.parentsOf(node);
     const parent = parents.includes(nodeOf(under)) ? nodeOf(under) : this.#firstParent(node);
-    const known = new Map([...refused, ...candidates, ...edges].map(([each, score, rest]) => [each, { score, ...rest }]));
+    const known = new Map(
+      [...refused, ...candidates, ...edges].map(([each, score, rest]) => [each, { score, ...rest }]),
+    );
     const link = (each) => ({ ...this.#named(each), score: packed.exportedScore(node, each), ...known.get(each) });
-    const placed = (each) => ({ ...link(each), status: this.#status(node, each), mark: marks.get([node, each].join()) });
+    const placed = (each) => ({
+      ...link(each),
+      status: this.#status(node, each),
+      mark: marks.get([node, each].join()),
+    });
     const choice = (each) => ({ ...link(each), cycle: typeof each === "number" && verdicts.atOrAbove(each).has(node) });
     const own = verdicts.linksOf(node);
     const isOpen = (each) => !own.has(each) && !verdicts.mergedInto.has(each);
@@ -172,12 +190,20 @@ export class Reader {
     return {
       ...facts,
       ...this.row(node, parent),
-      otherNames: [...new Set([...(facts.otherNames ?? []), ...formerNames])].filter((name) => name !== verdicts.nameOf(node)),
+      otherNames: [...new Set([...(facts.otherNames ?? []), ...formerNames])].filter(
+        (name) => name !== verdicts.nameOf(node),
+      ),
       path: this.#path(node, parent).map((step) => this.row(...step)),
       parents: [parent, ...parents.filter((each) => each !== parent)].map(placed),
-      runnersUp: candidates.map(([each]) => each).filter(isOpen).map(choice),
+      runnersUp: candidates
+        .map(([each]) => each)
+        .filter(isOpen)
+        .map(choice),
       rejected: [...rejected, ...refused.map(([each]) => each).filter(isOpen)].map(choice),
-      missed: (missedAbove.get(node) ?? []).map(([, each]) => each).filter((each) => !parents.includes(each)).map(choice),
+      missed: (missedAbove.get(node) ?? [])
+        .map(([, each]) => each)
+        .filter((each) => !parents.includes(each))
+        .map(choice),
       related: related.map(verdicts.survivor).map(this.#named),
     };
   }

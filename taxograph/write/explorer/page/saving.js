@@ -14,7 +14,8 @@ export function subjects(verdicts, earlier) {
     all[node] ??= {};
     all[node][field] = [...new Set([...(all[node][field] ?? []), ...values])];
   };
-  for (const [node, links] of verdicts.links) if (!verdicts.mergedInto.has(node)) note(node, "parents", changedParents(node, links));
+  for (const [node, links] of verdicts.links)
+    if (!verdicts.mergedInto.has(node)) note(node, "parents", changedParents(node, links));
   for (const [node, name] of verdicts.names) note(node, "names", [data.names[node], name]);
   for (const node of verdicts.mergedInto.keys()) {
     const into = verdicts.survivor(node);
@@ -41,7 +42,11 @@ async function statement(verdicts, node, { parents, names, into, top }) {
   if (verdicts.mergedInto.has(node)) return { ...stated, merge_into: await referenceOf(verdicts.survivor(node)) };
   const link = async (parent) => {
     const unlinked = refused.some(([each]) => each === parent) ? "rejected" : "absent";
-    return { parent: await referenceOf(parent), label: verdicts.nameOf(parent), state: verdicts.linksOf(node).get(parent) ?? unlinked };
+    return {
+      parent: await referenceOf(parent),
+      label: verdicts.nameOf(parent),
+      state: verdicts.linksOf(node).get(parent) ?? unlinked,
+    };
   };
   if (into) stated.merge_into = null;
   if (names) Object.assign(stated, { name: verdicts.nameOf(node), known_names: names });
@@ -54,7 +59,9 @@ async function statement(verdicts, node, { parents, names, into, top }) {
 }
 
 export async function reviewFile(verdicts, spokenOf) {
-  const nodes = await Promise.all(Object.entries(spokenOf).map(([node, fields]) => statement(verdicts, Number(node), fields)));
+  const nodes = await Promise.all(
+    Object.entries(spokenOf).map(([node, fields]) => statement(verdicts, Number(node), fields)),
+  );
   const head = `"taxograph_review": ${FORMAT}, "taxonomy": ${JSON.stringify(data.name)}`;
   return `{${head}, "nodes": [\n${nodes.map((node) => JSON.stringify(node)).join(",\n")}\n]}\n`;
 }

@@ -13,6 +13,7 @@ export class Branch {
   revealed = null; // A row that must show although it is beyond the pages read.
   scroll = 0;
   isStale = true;
+  #nextPage = null;
 
   constructor(list, options = {}) {
     Object.assign(this, { list, options });
@@ -27,10 +28,13 @@ export class Branch {
     Object.assign(this, { rows, total, revealed: null, isStale: false });
   }
 
-  async more() {
-    const offset = this.rows.length;
-    const { rows, total } = await this.#page(offset, PAGE);
-    if (offset === this.rows.length) Object.assign(this, { rows: this.rows.concat(rows), total });
+  more() {
+    const known = this.rows;
+    const append = ({ rows, total }) => known === this.rows && Object.assign(this, { rows: known.concat(rows), total });
+    this.#nextPage ??= this.#page(known.length, PAGE)
+      .then(append)
+      .finally(() => (this.#nextPage = null));
+    return this.#nextPage;
   }
 
   find = (id) => this.rows.find((row) => row.id === id) ?? (this.revealed?.id === id ? this.revealed : null);
@@ -60,7 +64,7 @@ export class Tree extends Branch {
     const count = state.summary.isolated;
     if (count) waiting.push({ heading: "No parent or children", id: ISOLATED, count, level: 0, branch: this });
     const lines = [];
-    for (waiting.reverse(); waiting.length; ) {
+    for (waiting.reverse(); waiting.length;) {
       const line = waiting.pop();
       const below = line.branch.open.get(idOf(line));
       line.isOpen = Boolean(below) && canOpen(line);
@@ -97,7 +101,8 @@ export class Tree extends Branch {
 
 const idOf = (line) => line.id ?? line.row?.id;
 export const canOpen = (line) => Boolean(line.heading || line.row?.childCount);
-export const lineKey = (line) => (line.row ? keyOf(line.row) : `${line.heading ?? "more"} ${line.branch.options.parent}`);
+export const lineKey = (line) =>
+  line.row ? keyOf(line.row) : `${line.heading ?? "more"} ${line.branch.options.parent}`;
 
 async function opened(branch, id) {
   if (!branch.open.has(id)) {

@@ -7,6 +7,7 @@ const HUES = [255, 160, 60, 320, 205, 20, 125, 290, 90, 350, 185, 235];
 const CAPTION_HEIGHT = 24;
 const TEXT_LINE = 15;
 const GAP = 3;
+const NARROW_FRAME = 480; // Below this, a second level would leave no room for names.
 
 export const hueOf = (row) => HUES[row.group % HUES.length];
 
@@ -42,8 +43,12 @@ function squarify(items, x, y, width, height) {
 function tiles(rows, total, [x, y, width, height]) {
   const items = rows.map((row) => ({ row, weight: total ? row.size : 1 + row.childCount }));
   const own = total && total - items.reduce((sum, item) => sum + item.weight, 0);
-  const largestFirst = [...items, { weight: own }].filter((item) => item.weight > 0).sort((a, b) => b.weight - a.weight);
-  return squarify(largestFirst, x, y, width, height).filter(({ row, box }) => row && Math.min(box[2], box[3]) > 2 * GAP);
+  const largestFirst = [...items, { weight: own }]
+    .filter((item) => item.weight > 0)
+    .sort((a, b) => b.weight - a.weight);
+  return squarify(largestFirst, x, y, width, height).filter(
+    ({ row, box }) => row && Math.min(box[2], box[3]) > 2 * GAP,
+  );
 }
 
 function tileElement({ row, box: [x, y, width, height] }, kind, selected) {
@@ -72,7 +77,8 @@ export function drawTreemap({ rows, total, selected, isLarge }) {
   const elements = tiles(rows, total, [0, 0, frame.clientWidth + GAP, frame.clientHeight + GAP]).map((tile) => {
     const [x, y, width, height] = tile.box;
     const room = [x + GAP, y + CAPTION_HEIGHT, width - 2 * GAP, height - CAPTION_HEIGHT - GAP];
-    const inner = Math.min(room[2], room[3]) > CAPTION_HEIGHT ? tiles(tile.row.below, tile.row.size, room) : [];
+    const hasRoom = frame.clientWidth > NARROW_FRAME && Math.min(room[2], room[3]) > CAPTION_HEIGHT;
+    const inner = hasRoom ? tiles(tile.row.below, tile.row.size, room) : [];
     const outer = tileElement(tile, inner.length ? "parent" : "leaf", selected);
     return [outer, inner.map((each) => tileElement(each, "leaf", selected))];
   });

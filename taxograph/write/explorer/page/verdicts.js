@@ -96,7 +96,10 @@ export class Verdicts {
     const wanted = comparable(name);
     for (const other of rivals) {
       if (other === node || comparable(this.nameOf(other)) !== wanted || this.mergedInto.has(other)) continue;
-      throw new NameTaken(`${isTopics ? "A sibling" : "A term"} is already called ${quoted(this.nameOf(other))}`, other);
+      throw new NameTaken(
+        `${isTopics ? "A sibling" : "A term"} is already called ${quoted(this.nameOf(other))}`,
+        other,
+      );
     }
   }
 
@@ -118,7 +121,9 @@ export class Verdicts {
     }
     for (const parent of parents) {
       const isUnrelated = !this.atOrAbove(into).has(parent) && !this.atOrAbove(parent).has(into);
-      const inherits = isTopics ? children.includes(into) : isUnrelated && this.linksOf(into).get(parent) !== "rejected";
+      const inherits = isTopics
+        ? children.includes(into)
+        : isUnrelated && this.linksOf(into).get(parent) !== "rejected";
       if (inherits) this.#set(into, parent, above.get(parent));
       this.#set(node, parent, "absent");
     }

@@ -6,7 +6,14 @@ import { list } from "./list.js";
 import { OVERVIEW, isNode, keyOf, noun, state, whileBusy } from "./state.js";
 import { Branch, Tree, lineKey } from "./tree.js";
 
-const TABS = { tree: "Tree", review: "Review", unplaced: "No parent", right: "Right", wrong: "Wrong", missed: "Missed" };
+const TABS = {
+  tree: "Tree",
+  review: "Review",
+  unplaced: "No parent",
+  right: "Right",
+  wrong: "Wrong",
+  missed: "Missed",
+};
 const WHEN_EMPTY = { tree: "Nothing here yet", review: "Every link has been judged", search: "Nothing matches" };
 
 export const tree = new Tree();
@@ -33,9 +40,15 @@ export function drawList(highlight = keyOf(state.selected), near = null) {
 function drawTabs() {
   const { unreviewed, unplaced, links, gold } = state.summary;
   const counts = { review: unreviewed, unplaced, ...gold };
-  const tabs = Object.keys(TABS).filter((tab) => ["tree", "review", state.tab].includes(tab) || counts[tab] || gold?.[tab] === 0);
+  const tabs = Object.keys(TABS).filter(
+    (tab) => ["tree", "review", state.tab].includes(tab) || counts[tab] || gold?.[tab] === 0,
+  );
   const tabButton = (tab) => {
-    const attributes = { id: `tab-${tab}`, "aria-pressed": !state.query && tab === state.tab, onclick: () => openTab(tab) };
+    const attributes = {
+      id: `tab-${tab}`,
+      "aria-pressed": !state.query && tab === state.tab,
+      onclick: () => openTab(tab),
+    };
     return el("button", attributes, TABS[tab], counts[tab] != null && el("small", null, thousands(counts[tab])));
   };
   fill($("tabs"), tabs.map(tabButton));
@@ -72,6 +85,7 @@ export function select(row, { history = "push", at = null, keepPicked = false } 
   state.selected = row;
   drawList(keyOf(row), at);
   list.scrollToHighlight();
+  if (!state.query && list.at >= 0) places[state.tab] = { key: keyOf(row), at: list.at };
   setAddress(history);
   return whileBusy(() => showSelected({ reveal: at === null }));
 }
@@ -94,7 +108,6 @@ async function show(branch) {
 /** The tree shows the selected node. Any other tab comes back to the row where it was left. */
 export const openTab = (tab) =>
   whileBusy(async () => {
-    if (!state.query && list.at >= 0) places[state.tab] = { key: keyOf(state.selected), at: list.at };
     Object.assign(state, { tab, query: "" });
     $("search").value = "";
     $("list").focus();
@@ -107,7 +120,6 @@ export const openTab = (tab) =>
 
 /** Returns once the results show. */
 export function search(query) {
-  if (!state.query && list.at >= 0) places[state.tab] = { key: keyOf(state.selected), at: list.at };
   state.query = query.trim();
   return whileBusy(() => show(state.query ? new Branch("search", { query: state.query }) : branches[state.tab]));
 }
