@@ -106,7 +106,8 @@ def try_taxonomy(path: Path, chance: random.Random) -> None:
     try:
         validate(taxonomy)
         tg.check(taxonomy)
-        tg.export(taxonomy, copy := path.with_name(f"copy.{chance.choice(EXPORTS[:-1])}"))
+        copy = path.with_name(f"copy.{chance.choice(EXPORTS[:-1])}")
+        tg.export(taxonomy, copy, normalize=copy.suffix in (".csv", ".xlsx"))
         if copy.suffix == ".json":
             assert tg.read_taxonomy(copy) == taxonomy
         elif copy.suffix[1:] in EXPORTS[:7] and taxonomy.terms:

@@ -13,6 +13,7 @@ from taxograph.edit.format1 import is_current
 from taxograph.edit.log import undo
 from taxograph.edit.requests import Request, apply_edits
 from taxograph.edit.scope import scope_of_requests, scope_of_undo
+from taxograph.edit.terms.returning import with_unexported_details
 from taxograph.errors import InputError, NotFoundError, StoreError, warn
 from taxograph.model import Scope, Taxonomy
 
@@ -44,7 +45,7 @@ def carry_over(old: Taxonomy, new: Taxonomy, corpus: Any = None) -> Taxonomy:
     `corpus` is that of `new`. It is sent down `old`, so that topics are compared on the same documents.
     """
     if not new.topics:
-        return carry.carry_over(old, new)
+        return carry.carry_over(old, with_unexported_details(old, new))
     from taxograph.induce.topics.transfer import Transfer
     from taxograph.read.corpora.corpus import read_corpus
 

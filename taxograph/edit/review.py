@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from taxograph.model import Edge, Taxonomy
 from taxograph.model.views import runners_up, top_terms
 
-MOST_CHOICES = 9
+MOST_CHOICES = 9  # One for each digit key.
 
 
 class Choice(NamedTuple):
@@ -26,16 +26,16 @@ class Doubt(NamedTuple):
     runners_up: tuple[Choice, ...]
 
 
-def _weakness(link: Any) -> tuple[bool, float]:
+def _by_confidence(link: Any) -> tuple[bool, float]:
     """Sorts edges or topics. A link without a score was stated, not guessed, and comes last."""
     return link.score is None, link.score or 0.0
 
 
 def doubts(taxonomy: Taxonomy) -> list[Doubt]:
-    return _topic_doubts(taxonomy) if taxonomy.topics else _term_doubts(taxonomy)
+    return _unjudged_topics(taxonomy) if taxonomy.topics else _unjudged_terms(taxonomy)
 
 
-def _term_doubts(taxonomy: Taxonomy) -> list[Doubt]:
+def _unjudged_terms(taxonomy: Taxonomy) -> list[Doubt]:
     """After the edges come the terms for which no parent was good enough."""
     term, others = taxonomy.term, runners_up(taxonomy)
 
@@ -47,13 +47,13 @@ def _term_doubts(taxonomy: Taxonomy) -> list[Doubt]:
         above = term[edge.parent]
         return Doubt(f"#{id}", f"#{above.id}", term[id].name, above.name, edge.score, edge.evidence, choices)
 
-    edges = sorted((edge for edge in taxonomy.edges if edge.status == "proposed"), key=_weakness)
+    edges = sorted((edge for edge in taxonomy.edges if edge.status == "proposed"), key=_by_confidence)
     tops = (id for id in others if id not in taxonomy.parents and id != taxonomy.root)
     unplaced = [id for id in tops if term[id].status == "proposed" and others[id][0].source != "cycle"]
     return [doubt(edge.child, edge) for edge in edges] + [doubt(id) for id in unplaced]
 
 
-def _topic_doubts(taxonomy: Taxonomy) -> list[Doubt]:
+def _unjudged_topics(taxonomy: Taxonomy) -> list[Doubt]:
     unjudged = (topic for topic in taxonomy.topics if topic.parent and topic.status == "proposed")
     return [
         Doubt(
@@ -65,5 +65,5 @@ def _topic_doubts(taxonomy: Taxonomy) -> list[Doubt]:
             (", ".join(top_terms(taxonomy, topic.key, 10)),),
             (),
         )
-        for topic in sorted(unjudged, key=lambda topic: (topic.depth == 1, _weakness(topic)))
+        for topic in sorted(unjudged, key=lambda topic: (topic.depth == 1, _by_confidence(topic)))
     ]

@@ -79,7 +79,7 @@ def table_of(taxonomy: Taxonomy, path: FilePath, format: str, options: WriteOpti
     """In the imported table's layout if it has columns of its own, or if this is written over it."""
     if format not in ("csv", "xlsx", "tsv"):
         return None
-    has_columns = format != "tsv" and any(term.columns for term in taxonomy.terms)
+    has_columns = format != "tsv" and any(term.columns or term.labels for term in taxonomy.terms)
     keeps_layout = (has_columns or is_source(taxonomy, path)) and not options.normalize
     if keeps_layout and (rows := rows_as_imported(taxonomy)):
         uses_semicolons = taxonomy.provenance.params["reading"].get("delimiter") == ";"

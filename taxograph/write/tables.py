@@ -66,6 +66,7 @@ def _term_rows(taxonomy: Taxonomy) -> Iterator[Sequence[object]]:
 def _more_cells(term: Term, rejected: list[str]) -> dict[str, object]:
     """For the columns that are written only where some term has a value."""
     cells = other_cells(term) if term.columns else {}
+    cells |= {f"child ({label.language})": label.text for label in term.labels if label.kind == "pref"}
     if term.notations:
         cells["notation"] = " | ".join(term.notations)
     if term.invented:

@@ -7,6 +7,7 @@ from pathlib import Path
 
 import openpyxl
 import pytest
+import rdflib
 
 import taxograph as tg
 from taxograph.model import Edge, Taxonomy, Term
@@ -177,3 +178,33 @@ def test_explain_shows_related_terms_mappings_notations_notes_and_successors(cli
     assert json.loads(cli("explain", "t", "wine", "--json", "--store", address).stdout)["related"] == ["brie"]
     cli("edit", "t", "merge", "brie", "wine", "--store", address)
     assert "deprecated, and replaced by wine" in cli("explain", "t", "a:1", "--store", address).stdout
+
+
+THESAURUS = """@prefix : <http://www.w3.org/2004/02/skos/core#> .
+<a:1> a :Concept ; :prefLabel "brie"@en, "Brie"@de ; :broader <a:2> ; :related <a:3> ; :scopeNote "Soft"@en ;
+    :hiddenLabel "bree"@en ; :notation "B1" ; <a:price> 4 .
+<a:2> a :Concept ; :prefLabel "food"@en . <a:3> a :Concept ; :prefLabel "wine"@en ; :broader <a:2> .
+<a:4> a :Concept ; :prefLabel "tofu"@en ; :broader <a:2> . <a:menu> a :Collection ; :member <a:1> ."""
+
+
+@pytest.mark.parametrize("sheet", ["out.csv", "out.tsv", "out.txt"])
+def test_a_thesaurus_that_is_changed_in_a_plainer_format_loses_nothing_else(cli, address, sheet):
+    Path("t.ttl").write_text(THESAURUS)
+    cli("import", "t.ttl", "--store", address)
+    cli("export", "t", "-o", sheet, "--store", address)
+    Path(sheet).write_text("".join(line for line in text(sheet).splitlines(True) if "tofu" not in line))
+    cli("import", sheet, "--name", "t", "--replace", "--store", address)
+    cli("export", "t", "-o", "back.ttl", "--store", address)
+    before, after = (set(rdflib.Graph().parse(name)) for name in ("t.ttl", "back.ttl"))
+    tofu, food = rdflib.URIRef("a:4"), rdflib.URIRef("a:2")
+    assert before - after == {(tofu, rdflib.SKOS.broader, food)}
+    assert {row[1] for row in after - before} == {rdflib.OWL.deprecated, rdflib.DCTERMS.isReplacedBy}
+
+
+def test_a_table_that_returns_as_skos_keeps_its_columns(cli):
+    Path("t.csv").write_text(PRODUCTS)
+    cli("import", "t.csv")
+    cli("export", "t", "-o", "t.ttl")
+    cli("import", "t.ttl", "--replace")
+    cli("export", "t", "-o", "out.csv")
+    assert sorted(text("out.csv").splitlines()) == sorted(PRODUCTS.splitlines())

@@ -19,7 +19,7 @@ def replay_term_edits(old: Taxonomy, new: Taxonomy, pending: Sequence[log.Record
     draft = Draft(new)
     finder = TermFinder(draft, pending)
     is_merge = bool(pending) and is_imported_file(new) and not old.topics
-    file = FileChanges(common_ancestor(old, new), old, new) if is_merge else None
+    file = FileChanges(common_ancestor(old, new)[0], old, new) if is_merge else None
     for record in pending:
         try:
             if "overruled" in record:

@@ -42,8 +42,8 @@ def retire_merged(draft: Draft, term: Term, into: Term) -> None:
         known = draft.related.slots(term=into.id, other=other) + draft.related.slots(
             term=other, other=into.id
         )
-        # SKOS does not let a concept be related to its own ancestor.
-        if not (known or is_above(draft, other, into.id) or is_above(draft, into.id, other)):
+        # SKOS does not let a concept be related to one above it.
+        if not (known or is_above(draft, other, into.id) or draft.edges.slots(child=other, parent=into.id)):
             draft.related.add(Related(*sorted((into.id, other))))
     _move_mentions(draft, term.id, into.id)
     _retire(draft, term._replace(status="merged", notations=(), notes=(), mappings=()), [into.id])

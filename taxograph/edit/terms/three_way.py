@@ -8,28 +8,31 @@ from taxograph.errors import some
 from taxograph.model import KnownFile, Taxonomy, Term, fold
 from taxograph.model.graph import reachable
 
+_UNKNOWN_SOURCE = KnownFile("source", "", "")
+
 
 def is_imported_file(taxonomy: Taxonomy) -> bool:
     return taxonomy.provenance.method == "import" and bool(taxonomy.files)
 
 
-def common_ancestor(ours: Taxonomy, theirs: Taxonomy) -> Taxonomy:
-    """`ours` as it was at the import or export that the file descends from.
+def common_ancestor(ours: Taxonomy, theirs: Taxonomy) -> tuple[Taxonomy, KnownFile]:
+    """`ours` as it was at the import or export that the file descends from, and the record of that.
 
-    The file's path tells which that was; failing that its extension, and then its likeness.
+    The file's path tells which it was; failing that its extension, and then its likeness.
     """
     file = theirs.files[0]
-    known = [f for f in ours.files if f.role == "export" or ours.provenance.method == "import"]
+    known = [each for each in ours.files if each.role == "export" or ours.provenance.method == "import"]
     if not any(each.role == "source" for each in known):
-        known.insert(0, KnownFile("source", "", ""))
+        known.insert(0, _UNKNOWN_SOURCE)
     same_path = [each for each in known if each.path == file.path][-1:]
     likely = same_path or [each for each in known if each.suffix == file.suffix] or known
-    wanted = {each.last_edit for each in likely}
-    states = (s for s in log.earlier_states(ours) if (s.edits[-1]["id"] if s.edits else None) in wanted)
-    found = list(states) or [log.unedited(ours)]
-    if len(found) == 1:
-        return found[0]
-    return min(found, key=lambda state: sum(map(len, vars(diff(state, theirs)).values())))
+    by_edit = {each.last_edit: each for each in likely}
+    states = ((state, state.edits[-1]["id"] if state.edits else None) for state in log.earlier_states(ours))
+    found = [(state, by_edit[last]) for state, last in states if last in by_edit]
+    if len(found) > 1:
+        return min(found, key=lambda each: sum(map(len, vars(diff(each[0], theirs)).values())))
+    # If the edit that an export ended with has been undone, the file is compared with the last import.
+    return found[0] if found else (log.unedited(ours), likely[-1])
 
 
 class FileChanges:
