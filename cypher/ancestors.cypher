@@ -1,6 +1,7 @@
 // All that lies above a term or topic, nearest first.
-MATCH (x:Taxonomy:Taxograph {name: $taxonomy})-[:HAS_TERM|HAS_TOPIC]->(n:Taxograph)
-WHERE n.name = $term OR n.id = $term
+MATCH (n:Taxograph) WHERE (n.name = $term OR n.id = $term)
+  AND EXISTS { (n)<-[:HAS_TERM|HAS_TOPIC]-(:Taxonomy:Taxograph {name: $taxonomy}) }
 WITH n
-MATCH (n)-[r:IS_A|SUBTOPIC_OF*]->(a:Taxograph)
-RETURN a.name AS name, min(size(r)) AS steps, a.id AS id ORDER BY steps, name, id
+MATCH path = (n)-[:IS_A|SUBTOPIC_OF*]->(a:Taxograph)
+WITH a, min(length(path)) AS steps
+RETURN a.name AS name, steps, a.id AS id ORDER BY steps, name, id

@@ -1,17 +1,9 @@
 // The deepest term or topic that lies at or above both $a and $b.
-MATCH (x:Taxonomy:Taxograph {name: $taxonomy})-[:HAS_TERM|HAS_TOPIC]->(n:Taxograph)
-WHERE n.name = $a OR n.id = $a OR n.name = $b OR n.id = $b
+MATCH (n:Taxograph) WHERE (n.name IN [$a, $b] OR n.id IN [$a, $b])
+  AND EXISTS { (n)<-[:HAS_TERM|HAS_TOPIC]-(:Taxonomy:Taxograph {name: $taxonomy}) }
 WITH n
-OPTIONAL MATCH (n)-[r:IS_A|SUBTOPIC_OF*]->(up:Taxograph)
-WITH n.id AS start, n.name AS own, n.depth AS level, up.id AS above, up.name AS title, up.depth AS height,
-  min(size(r)) AS steps
-UNWIND [true, false] AS itself
-WITH DISTINCT start, own,
-  CASE WHEN itself THEN start ELSE above END AS id, CASE WHEN itself THEN own ELSE title END AS name,
-  CASE WHEN itself THEN level ELSE height END AS depth, CASE WHEN itself THEN 0 ELSE steps END AS way
-WHERE id IS NOT NULL
-WITH id, name, depth,
-  min(CASE WHEN own = $a OR start = $a THEN way END) AS from_a,
-  min(CASE WHEN own = $b OR start = $b THEN way END) AS from_b
-WHERE from_a IS NOT NULL AND from_b IS NOT NULL
-RETURN name, depth, from_a + from_b AS distance, id ORDER BY depth DESC, distance, name, id LIMIT 1
+MATCH path = (n)-[:IS_A|SUBTOPIC_OF*0..]->(up:Taxograph)
+WITH n, up, min(length(path)) AS steps
+WITH up, min(CASE WHEN $a IN [n.name, n.id] THEN steps END) + min(CASE WHEN $b IN [n.name, n.id] THEN steps END) AS distance
+WHERE distance IS NOT NULL
+RETURN up.name AS name, up.depth AS depth, distance, up.id AS id ORDER BY depth DESC, distance, name, id LIMIT 1

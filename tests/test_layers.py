@@ -31,7 +31,6 @@ HOMES = {
     "openai": "llm/server.py",
     "onnxruntime": "vectors/runtime.py",
     "py2neo": "store/py2neo_graph.py",
-    "ladybug": "store/embedded.py",
 }
 
 

@@ -3,9 +3,9 @@
 UNWIND $names AS name
 MATCH (c:Term:Taxograph {folded: name})<-[:HAS_TERM]-(x:Taxonomy:Taxograph) USING INDEX c:Taxograph(folded)
 WHERE x.name IN [$system, $gold]
+WITH c, CASE WHEN $case_sensitive THEN c.name ELSE c.folded END AS child, x.name AS side
 MATCH (c)-[:IS_A*]->(p:Term:Taxograph)
-WITH DISTINCT x.name AS side, CASE WHEN $case_sensitive THEN c.name ELSE c.folded END AS child,
-  CASE WHEN $case_sensitive THEN p.name ELSE p.folded END AS ancestor
-WITH child, ancestor,
-  max(CASE WHEN side = $system THEN 1 ELSE 0 END) AS s, max(CASE WHEN side = $gold THEN 1 ELSE 0 END) AS g
-RETURN coalesce(sum(s * g), 0) AS shared, coalesce(sum(s), 0) AS in_system, coalesce(sum(g), 0) AS in_gold
+WITH child, side, collect(DISTINCT CASE WHEN $case_sensitive THEN p.name ELSE p.folded END) AS ancestors
+WITH child, coalesce(head(collect(CASE WHEN side = $system THEN ancestors END)), []) AS s,
+  coalesce(head(collect(CASE WHEN side = $gold THEN ancestors END)), []) AS g
+RETURN sum(size([ancestor IN s WHERE ancestor IN g])) AS shared, sum(size(s)) AS in_system, sum(size(g)) AS in_gold

@@ -5,4 +5,4 @@ WHERE x.name IN [$system, $gold] AND (type(r) = 'IS_A' OR r.source = 'cycle' AND
 WITH CASE WHEN $case_sensitive THEN c.name ELSE c.folded END AS child,
   CASE WHEN $case_sensitive THEN p.name ELSE p.folded END AS parent,
   max(CASE WHEN x.name = $system THEN 1 ELSE 0 END) AS s, max(CASE WHEN x.name = $gold THEN 1 ELSE 0 END) AS g
-RETURN coalesce(sum(s * g), 0) AS shared, coalesce(sum(s), 0) AS in_system, coalesce(sum(g), 0) AS in_gold
+RETURN sum(s * g) AS shared, sum(s) AS in_system, sum(g) AS in_gold

@@ -2,5 +2,6 @@
 UNWIND $classes AS class
 UNWIND class.documents AS id
 MATCH (:Document:Taxograph {id: id})-[:ABOUT]->(k:Topic:Taxograph)
-WHERE k.id STARTS WITH $id
-RETURN k.key AS topic, class.number AS number, count(*) AS documents
+WITH k, class.number AS number, count(*) AS documents
+WHERE EXISTS { (k)<-[:HAS_TOPIC]-(:Taxonomy:Taxograph {name: $taxonomy}) }
+RETURN k.key AS topic, number, documents

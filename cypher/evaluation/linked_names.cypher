@@ -1,5 +1,4 @@
 // The folded names of the terms that have a parent in either taxonomy: the $names of ancestor_counts.
 MATCH (x:Taxonomy:Taxograph)-[:HAS_TERM]->(c:Term:Taxograph)-[:IS_A]->(:Term:Taxograph)
 WHERE x.name IN [$system, $gold]
-WITH c.folded AS name, max(c.depth) AS depth
-RETURN collect(name) AS names, avg(depth) AS mean_depth
+RETURN collect(DISTINCT c.folded) AS names

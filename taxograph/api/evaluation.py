@@ -1,14 +1,15 @@
 """Reads what a stored taxonomy is to be scored against, and has it scored."""
 
 import os
+from collections.abc import Iterable
 from pathlib import Path
 from typing import Any
 
 from taxograph import progress
 from taxograph.api.files import read_taxonomy
-from taxograph.errors import InputError, NotFoundError, did_you_mean
+from taxograph.errors import InputError, NotFoundError, SettingsError, did_you_mean, some
 from taxograph.evaluate.comparison import comparing
-from taxograph.evaluate.gold import GoldScores, score_edges, score_groupings
+from taxograph.evaluate.gold import METRICS, GoldScores, score_edges, score_groupings
 from taxograph.evaluate.labels import LabelScores, score_labels
 from taxograph.model import ROOT_KEY, Corpus, Document, Taxonomy
 from taxograph.model.graph import adjacency
@@ -24,18 +25,28 @@ def against_gold(
     root: str | None = None,
     case_sensitive: bool = False,
     errors: bool = False,
+    metrics: str | Iterable[str] | None = None,
 ) -> GoldScores:
+    wanted = _metrics(metrics)
     graphs.find(engine, name)
     source = _gold(engine, gold, root)
 
     def score() -> GoldScores:
-        side = graphs.find(engine, source) if isinstance(source, str) else source
-        with comparing(engine, graphs.find(engine, name), side, case_sensitive=case_sensitive) as both:
+        side = graphs.take_in(engine, source) if isinstance(source, str) else source
+        with comparing(engine, graphs.take_in(engine, name), side, case_sensitive=case_sensitive) as both:
             if "topics" in (both.system.kind, both.gold.kind):
                 return score_groupings(both)
-            return score_edges(both, root=root, errors=errors)
+            return score_edges(both, root=root, errors=errors, metrics=wanted)
 
     return graphs.retrying(score)
+
+
+def _metrics(given: str | Iterable[str] | None) -> list[str]:
+    names = METRICS if given is None else given.split(",") if isinstance(given, str) else given
+    wanted = [name.strip().lower().replace("-", "_") for name in names]
+    if unknown := [name for name in wanted if name not in METRICS]:
+        raise SettingsError(f"There is no metric {some(unknown)}; give --metrics from {some(METRICS)}")
+    return wanted
 
 
 def _gold(engine: Engine, gold: Taxonomy | str | os.PathLike[str], root: str | None) -> Taxonomy | str:
@@ -50,13 +61,22 @@ def _gold(engine: Engine, gold: Taxonomy | str | os.PathLike[str], root: str | N
 
 
 def against_labels(
-    engine: Engine, name: str, labels: Any, *, label_field: str = "path", **fields: str | None
+    engine: Engine,
+    name: str,
+    labels: Any,
+    *,
+    label_field: str,
+    text_field: str | None,
+    id_field: str | None,
+    encoding: str | None,
 ) -> LabelScores:
     from taxograph.read.corpora.corpus import read_corpus
 
     if graphs.find(engine, name).kind != "topics":
         raise InputError(f"{name!r} is an is-a taxonomy and has no documents; evaluate it with --gold")
-    corpus = read_corpus(labels, label_field=label_field, **fields)
+    corpus = read_corpus(
+        labels, label_field=label_field, text_field=text_field, id_field=id_field, encoding=encoding
+    )
 
     def score() -> LabelScores:
         header = graphs.find(engine, name)

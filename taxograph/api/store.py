@@ -242,24 +242,57 @@ class Store:
         root: str | None = None,
         case_sensitive: bool = False,
         errors: bool = False,
+        metrics: str | Iterable[str] | None = None,
     ) -> "GoldScores": ...
 
     @overload
     def evaluate(
-        self, name: str, *, labels: Any, label_field: str = "path", **fields: str | None
+        self,
+        name: str,
+        *,
+        labels: Any,
+        label_field: str = "path",
+        text_field: str | None = None,
+        id_field: str | None = None,
+        encoding: str | None = None,
     ) -> "LabelScores": ...
 
     def evaluate(
-        self, name: str, gold: Taxonomy | Address | None = None, *, labels: Any = None, **options: Any
-    ) -> Any:
-        """Against a gold (a stored name, a file or a `Taxonomy`), or a corpus with categories."""
+        self,
+        name: str,
+        gold: Taxonomy | Address | None = None,
+        *,
+        root: str | None = None,
+        case_sensitive: bool = False,
+        errors: bool = False,
+        metrics: str | Iterable[str] | None = None,
+        labels: Any = None,
+        label_field: str = "path",
+        text_field: str | None = None,
+        id_field: str | None = None,
+        encoding: str | None = None,
+    ) -> "GoldScores | LabelScores":
+        """Against a gold (a stored name, a file or a `Taxonomy`), or a corpus with categories.
+
+        `metrics` are any of "edges", "ancestors" and "fowlkes_mallows"; by default, all.
+        """
         from taxograph.api import evaluation
 
         if (gold is None) == (labels is None):
             raise SettingsError("Give either a gold taxonomy or a labelled corpus to evaluate against")
         if gold is None:
-            return evaluation.against_labels(self.engine, name, labels, **options)
-        return evaluation.against_gold(self.engine, name, gold, **options)
+            return evaluation.against_labels(
+                self.engine,
+                name,
+                labels,
+                label_field=label_field,
+                text_field=text_field,
+                id_field=id_field,
+                encoding=encoding,
+            )
+        return evaluation.against_gold(
+            self.engine, name, gold, root=root, case_sensitive=case_sensitive, errors=errors, metrics=metrics
+        )
 
     def to_py2neo(self, name: str) -> Any:
         """The taxonomy as a py2neo `Subgraph`, read from the Neo4j server."""

@@ -13,7 +13,8 @@ if TYPE_CHECKING:
 def print_scores(scores: "GoldScores") -> None:
     edges = scores.compared == "edges"
     rows = [["edges" if edges else "pairs of terms", scores.precision, scores.recall, scores.f1]]
-    rows += [["ancestors", scores.ancestor_precision, scores.ancestor_recall, scores.ancestor_f1]] * edges
+    if scores.ancestor_f1 is not None:
+        rows.append(["ancestors", scores.ancestor_precision, scores.ancestor_recall, scores.ancestor_f1])
     print_table(["", "precision", "recall", "F1"], rows)
     click.echo()
     others: list[list[object]] = [
@@ -29,7 +30,7 @@ def print_scores(scores: "GoldScores") -> None:
         others[0][2] = (
             f"flat baseline {scores.flat_fowlkes_mallows:.3f}; levels below {scores.root!r}: {levels}{more}"
         )
-    print_table(["", "score", ""], others)
+    print_table(["", "score", ""], [row for row in others if row[1] is not None])
     for title, pairs in (("wrong", scores.wrong), ("missed", scores.missed)):
         if pairs:
             click.echo()

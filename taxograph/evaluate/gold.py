@@ -1,20 +1,26 @@
-"""A taxonomy against a gold one. Cypher counts; this batches and divides."""
+"""A taxonomy against a gold one. Cypher counts; this batches the queries and applies the formulas."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Collection, Sequence
 from dataclasses import dataclass
 from math import comb
-from typing import Any
+from typing import Any, TypeVar
 
 from taxograph import progress
 from taxograph.errors import NotFoundError
+from taxograph.evaluate.cluster_pairs import Clusters, sharing_pairs
 from taxograph.evaluate.comparison import Comparison
 from taxograph.evaluate.counts import Overlap, pairs, ratio
-from taxograph.store.schema import Header, prefix
+from taxograph.model.graph import adjacency
+from taxograph.store.schema import Header
+
+T = TypeVar("T")
+METRICS = ("edges", "ancestors", "fowlkes_mallows")
+BATCH_GROWTH = 4  # Later terms may have far more ancestors than the first, so batches grow by steps.
 
 
 @dataclass(frozen=True, kw_only=True)
 class GoldScores:
-    """Fractions from 0 to 1; None where undefined."""
+    """Fractions from 0 to 1; None where undefined or not asked for."""
 
     compared: str  # `edges`; or `groupings` for a topic tree, where the next four count pairs of terms.
     precision: float | None
@@ -50,14 +56,18 @@ def score_groupings(both: Comparison) -> GoldScores:
     )
 
 
-def score_edges(both: Comparison, *, root: str | None = None, errors: bool = False) -> GoldScores:
-    root = root or _likely_root(both)
+def score_edges(
+    both: Comparison, *, root: str | None = None, errors: bool = False, metrics: Collection[str] = METRICS
+) -> GoldScores:
+    """The edge figures are always given."""
+    needs_root = "fowlkes_mallows" in metrics
+    root = root or (_likely_root(both) if needs_root else None)
     if root and not both.find(both.gold, root):
         raise NotFoundError(f"The gold has no term {root!r}; give its root with --root")
     with progress.stage("counting edges"):
         edges, terms = both.overlap("edge_counts"), both.overlap("vertex_counts")
-    ancestors = _ancestor_pairs(both)
-    levels = _leaf_pairs(both, root) if root else []
+    ancestors = _ancestor_pairs(both) if "ancestors" in metrics else Overlap()
+    levels = _leaf_pairs(both, root) if root and needs_root else []
     flat = [Overlap(top.in_gold, comb(terms.in_gold - 1, 2), top.in_gold) for top in levels[:1]]
     return GoldScores(
         compared="edges",
@@ -89,7 +99,7 @@ def _cumulative(levels: Sequence[Overlap], count: int) -> float | None:
 def _likely_root(both: Comparison) -> str | None:
     """The root that either side was given, or else the gold's top with most descendants."""
     for side in (both.gold, both.system):
-        for term in both.find(side, f"{prefix(side.id, 'Term')}{side.root}"):
+        for term in both.rows("root_term", taxonomy=side.name) if side.root is not None else ():
             if both.find(both.gold, term["name"]):
                 return term["name"]
     return next((row["name"] for row in both.rows("tops", taxonomy=both.gold.name)), None)
@@ -100,16 +110,25 @@ def _errors(both: Comparison) -> dict[str, Any]:
     return {k: tuple((r["child"], r["parent"]) for r in rows if r["error"] == k) for k in ("wrong", "missed")}
 
 
+def _in_batches(items: Sequence[T], rows: int, work: Callable[[Sequence[T]], int]) -> None:
+    """`work` tells how many rows a batch took, and the next is sized to take about `rows`."""
+    start, size = 0, 1
+    while batch := items[start : start + size]:
+        start += size
+        size = max(1, min(BATCH_GROWTH * size, size * rows // max(1, work(batch))))
+
+
 def _ancestor_pairs(both: Comparison) -> Overlap:
-    (linked,) = both.rows("linked_names")
-    names, total = linked["names"] or [], Overlap()
-    size = 1 + int(both.engine.batch_rows / (2 * (linked["mean_depth"] or 1)))
+    names, parts = both.rows("linked_names")[0]["names"], [Overlap()]
     with progress.stage("counting ancestors", len(names)) as advance:
-        for start in range(0, len(names), size):
-            batch = names[start : start + size]
-            total = Overlap(*map(sum, zip(total, both.overlap("ancestor_counts", names=batch), strict=True)))
+
+        def count(batch: Sequence[str]) -> int:
+            parts.append(found := both.overlap("ancestor_counts", names=batch))
             advance(len(batch))
-    return total
+            return found.in_system + found.in_gold
+
+        _in_batches(names, both.engine.batch_rows, count)
+    return Overlap(*map(sum, zip(*parts, strict=True)))
 
 
 def _leaf_pairs(both: Comparison, root: str) -> list[Overlap]:
@@ -117,25 +136,37 @@ def _leaf_pairs(both: Comparison, root: str) -> list[Overlap]:
     with progress.stage("counting clusters"):
         gold = _clusters(both, both.gold, root, both.gold.terms)
         sides = {True: gold, False: _clusters(both, both.system, root, len(gold))}
-        size = 1 + both.engine.batch_rows // (both.gold.terms + both.system.terms)
-        counts: dict[tuple[int, str], int] = {}
-        for start in range(0, len(gold), size):
-            batch = [
-                {"id": cluster, "level": level, "gold": is_gold}
-                for is_gold, levels in sides.items()
-                for level, clusters in enumerate(levels[start : start + size], start)
-                for cluster in clusters
+        found: list[Overlap] = []
+
+        def count(levels: Sequence[int]) -> int:
+            clusters = [
+                {"id": id, "number": number, "level": level, "gold": is_gold}
+                for is_gold, side in sides.items()
+                for level in levels
+                for number, id in enumerate(side[level] if level < len(side) else ())
             ]
-            counts |= {
-                (r["level"], r["side"]): r["pairs"] for r in both.rows("cluster_pairs", clusters=batch)
-            }
-    return [Overlap(*(counts.get((k, s), 0) for s in ("both", "system", "gold"))) for k in range(len(gold))]
+            cells: dict[int, dict[tuple[Clusters, Clusters], int]] = {level: {} for level in levels}
+            memberships = 0
+            for row in both.rows("cluster_counts", clusters=clusters):
+                cells[row["level"]][tuple(row["in_system"]), tuple(row["in_gold"])] = row["leaves"]
+                memberships += row["leaves"] * (len(row["in_system"]) + len(row["in_gold"]))
+            found.extend(map(sharing_pairs, cells.values()))
+            return memberships
+
+        _in_batches(range(len(gold)), both.engine.batch_rows, count)
+    return found
 
 
 def _clusters(both: Comparison, side: Header, root: str, depth: int) -> list[list[str]]:
-    levels: list[list[str]] = []
-    ids = [term["id"] for term in both.find(side, root)]
-    while ids and len(levels) < depth and (below := both.rows("next_level", ids=ids)):
-        levels.append(ids)
-        ids = next((row["ids"] for row in below if row["has_children"]), [])
-    return levels
+    """The terms with children at each level below the root.
+
+    The scorer has a term at every level that some path gives it. All but its deepest are left out here, since
+    at those levels one of its ancestors is a cluster too, and holds all of its leaves.
+    """
+    deepest: dict[str, int] = {}
+    ids, levels = [term["id"] for term in both.find(side, root)], 0
+    while ids and levels < depth and (below := both.rows("next_level", ids=ids)):
+        deepest |= dict.fromkeys(ids, levels)
+        ids, levels = next((row["ids"] for row in below if row["has_children"]), []), levels + 1
+    by_level = adjacency((level, id) for id, level in deepest.items())
+    return [by_level.get(level, []) for level in range(levels)]

@@ -47,9 +47,8 @@ def score_labels(engine: Engine, header: Header, tree: Taxonomy, labels: Sequenc
         members = adjacency(labelled[first : first + engine.batch_rows])
         paths = list(members)
         classes = [{"number": n, "documents": [ids[d] for d in members[p]]} for n, p in enumerate(paths)]
-        for row in engine.run(
-            queries()["label_counts"], {"classes": classes, "id": header.id}, [header]
-        ).rows:
+        params = {"taxonomy": header.name, "classes": classes}
+        for row in engine.run(queries()["label_counts"], params, [header]).rows:
             cells[tuple(tree.path(row["topic"])), paths[row["number"]]] += row["documents"]
     depth = max(len(path) for cell in cells for path in cell)
     return LabelScores(documents=len(labelled), levels=tuple(_level(cells, k + 1) for k in range(depth)))

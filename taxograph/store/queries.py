@@ -8,6 +8,8 @@ from typing import NamedTuple
 _PACKAGE = Path(__file__).parents[1]
 # A wheel holds the folder inside the package; a checkout, beside it.
 FOLDER = _PACKAGE / "cypher" if (_PACKAGE / "cypher").is_dir() else _PACKAGE.parent / "cypher"
+TAXONOMY_PARAMETERS = ("taxonomy", "tree", "other", "system", "gold")
+NODE_PARAMETERS = ("term", "a", "b", "topic", "document")
 
 
 class Query(NamedTuple):

@@ -7,6 +7,7 @@ from sklearn.metrics import fowlkes_mallows_score
 
 import taxograph as tg
 from taxograph.errors import NotFoundError
+from taxograph.evaluate import cluster_pairs
 from taxograph.model import Edge
 from tests.evaluate import reference
 from tests.made_up import chain, diamonds, from_pairs, random_pairs, random_tree
@@ -76,6 +77,37 @@ def test_an_edge_set_aside_for_a_cycle_counts_but_a_runner_up_does_not(store):
     )
     scores = store.evaluate("system", from_pairs([("a", "b"), ("b", "r")]))
     assert (scores.shared_edges, scores.system_edges) == (1, 3)
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_clusters_that_overlap_at_every_level(tmp_path, seed, monkeypatch):
+    monkeypatch.setattr(cluster_pairs, "BLOCK_LEAVES", 4)
+    gold, system = random_pairs(seed, size=40, extra=35), random_pairs(seed + 50, size=40, extra=35)
+    with tg.open_store(tmp_path / "store.db") as store:
+        store.save(from_pairs(system), "system")
+        scores = store.evaluate("system", from_pairs(gold), root="r")
+    assert scores.fowlkes_mallows_levels == pytest.approx(reference.levels(system, gold, "r"))
+
+
+def test_the_root_that_a_side_was_given_is_used(store):
+    gold = from_pairs(GOLD)
+    store.save(gold, "system")
+    assert store.evaluate("system", replace(gold, root=gold.find_term("b").id)).root == "b"
+
+
+def test_only_the_metrics_that_are_asked_for_are_computed(cli, tmp_path):
+    (tmp_path / "gold.tsv").write_text("a\tr\nb\ta\nc\ta\n")
+    cli("import", "gold.tsv")
+    call = ("evaluate", "gold", "--gold", "gold", "--metrics")
+    for metrics, expected in (
+        ("edges", [None, None]),
+        ("ancestors", [1, None]),
+        ("edges,Fowlkes-Mallows", [None, 1]),
+    ):
+        scores = json.loads(cli(*call, metrics, "--json").stdout)
+        assert [scores["f1"], scores["ancestor_f1"], scores["fowlkes_mallows"]] == [1, *expected]
+    assert "ancestors" not in cli(*call, "edges").stdout
+    assert "no metric 'f2'" in cli(*call, "f2", code=1).stderr
 
 
 def test_undefined_figures_are_none(store):

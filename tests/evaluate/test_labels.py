@@ -49,5 +49,5 @@ def test_other_documents_with_the_same_line_numbers_are_assigned_first(cli, addr
 
 def test_an_is_a_taxonomy_has_no_documents_to_score(store):
     store.save(from_pairs(chain(2)), "kinds")
-    with pytest.raises(InputError, match="--gold"):
+    with pytest.raises(InputError, match="gold="):
         store.evaluate("kinds", labels=two_subjects(0))

@@ -8,7 +8,7 @@ from taxograph.cli import options
 from taxograph.cli.tables import print_table
 
 # These hold names, so `007` and `null` stay as typed.
-NAMES = ("taxonomy", "other", "system", "gold", "term", "topic", "a", "b")
+NAMES = ("taxonomy", "tree", "other", "system", "gold", "term", "topic", "document", "a", "b")
 
 
 @click.command("query")

@@ -33,9 +33,9 @@ def _running_mean(state: tuple[int, float], value: float) -> tuple[int, float]:
 
 
 def _deviation(lost_degrees: int) -> Aggregate:
-    def finish(values: list[float]) -> float:
+    def finish(values: list[float]) -> float | None:
         if len(values) < 2:
-            return 0.0
+            return 0.0 if values else None
         mean = sum(values) / len(values)
         return checked(math.sqrt(sum((value - mean) ** 2 for value in values) / (len(values) - lost_degrees)))
 

@@ -38,8 +38,8 @@ def plan_query(query: Union, scope: Scope, ignores_repeats: bool) -> Plan:
     plans = [_plan_clauses(part, scope, ignores_repeats or query.distinct) for part in query.parts]
     if len(plans) == 1:
         return plans[0]
-    if any(list(plan.columns) != list(plans[0].columns) for plan in plans):
-        raise Refusal("each part of a UNION must return the same columns, in the same order")
+    if any(plan.columns.keys() != plans[0].columns.keys() for plan in plans):
+        raise Refusal("each part of a UNION must return the same columns")
 
     def run(outer: Batch) -> Batches:
         batches = chain.from_iterable(plan.run(outer) for plan in plans)

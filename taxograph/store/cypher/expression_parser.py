@@ -135,20 +135,29 @@ class ExpressionParser(TokenStream, ABC):
             return self._case()
         if self.peek().keyword in ("EXISTS", "COUNT", "COLLECT") and self.at("{", ahead=1):
             return Expression(self.take().keyword, (), self.subquery())
+        if self.at("SHORTESTPATH", "(") or self.at("ALLSHORTESTPATHS", "("):
+            return self._shortest_paths()
         name = self.name()
         if self.accept("("):
             return self._call(name)
         return self._map_projection(variable(name)) if self.accept("{") else variable(name)
 
+    def _shortest_paths(self) -> Expression:
+        match, name = self.pattern(), f"shortest path {self.position}"
+        path = match.paths[0]._replace(variable=name)
+        returned = Projection((("\0item", variable(name)),))
+        ends = tuple(variable(node.variable) for node in path.nodes)
+        paths = Expression("COLLECT", (), Union(((match._replace(paths=(path,)), returned),)))
+        first = Expression("function", (paths,), "head")
+        either_null = Expression("IS NULL", (Expression("=", (ends[0], ends[-1])),))
+        return Expression("CASE", (either_null, literal(None), first if path.shortest == "one" else paths))
+
     def _at_pattern(self, ahead: int = 0) -> bool:
         """Whether a relationship follows the brackets that open here."""
-        if not self.at("(", ahead=ahead):
+        if (closing := self.closing_brackets.get(self.position + ahead)) is None:
             return False
-        depth = 1
-        while depth and self.peek(ahead).kind != "end":
-            ahead += 1
-            depth += self.at("(", ahead=ahead) - self.at(")", ahead=ahead)
-        ahead += 1 + self.at("<", ahead=ahead + 1)
+        ahead = closing + 1 - self.position
+        ahead += self.at("<", ahead=ahead)
         return self.at("-", "-", ahead=ahead) or self.at("-", "[", ahead=ahead)
 
     def _list(self) -> Expression:
@@ -196,8 +205,6 @@ class ExpressionParser(TokenStream, ABC):
         if name in AGGREGATES:
             distinct = self.accept("DISTINCT")
             return Expression("aggregate", self.separated(self.expression, ")"), (name, distinct))
-        if name in ("shortestpath", "allshortestpaths"):
-            raise unsupported("shortestPath() outside MATCH")
         arguments = self.separated(self.expression, ")")
         if name == "exists":
             if [argument.operator for argument in arguments] != ["pattern"]:

@@ -16,10 +16,8 @@ _WHITESPACE = (
     " \t\n\v\f\r\x1c\x1d\x1e\x1f\u1680\u2000\u2001\u2002\u2003\u2004\u2005\u2006"
     "\u2008\u2009\u200a\u2028\u2029\u205f\u3000"
 )
-_DECIMAL = re.compile(r"[-+]?[0-9]+(\.[0-9]+)?")
-_NUMBER_LIKE = re.compile(
-    r"[\0- ]*[-+]?(NaN|Infinity|0[xX][\w.+-]+|[\d.][\d._]*([eE][-+]?\d+)?[dDfF]?)[\0- ]*"
-)
+_DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
+_DOUBLE = re.compile(rf"[\0- ]*(?:({_DECIMAL})[dDfF]?|[-+]?(?:NaN|Infinity|0[xX].*[pP].*))[\0- ]*", re.ASCII)
 _ROUNDING_MODES = ("UP", "DOWN", "CEILING", "FLOOR", "HALF_UP", "HALF_DOWN", "HALF_EVEN")
 _TEXT, _INTEGER, _LIST, _SCALAR = (str,), (int,), (list,), (str, bool, *NUMBERS)
 MAP_LIKE = (dict, Node, Relationship)
@@ -44,6 +42,8 @@ def _substring(text: str, start: int, length: int | None = None) -> str:
 
 
 def _split(text: str, separator: str) -> list[str]:
+    if not separator and max(text, default="") > "\uffff":  # Java would cut such a character in two.
+        raise unsupported("splitting an emoji or the like into characters")
     return text.split(separator) if separator else list(text) or [""]
 
 
@@ -56,6 +56,8 @@ def _replace(text: str, old: str, new: str) -> str:
 def _range(start: int, end: int, step: int = 1) -> list[int]:
     if not step:
         raise Refusal("the step of range() is zero")
+    if -1 < (end - start) / step < 0:  # Neo4j 5 gives the start, and its manual an empty list.
+        raise unsupported("a range() that steps away from its end")
     check_items((end - start) // step)
     return list(range(start, end + (1 if step > 0 else -1), step))
 
@@ -69,20 +71,23 @@ def _round(number: float, places: int = 0, mode: str | None = None) -> float:
     return float(decimal.Decimal(repr(number)).quantize(unit, f"ROUND_{mode}", context)) + 0.0
 
 
-def _parse_number(text: str) -> decimal.Decimal | None:
-    if _DECIMAL.fullmatch(text):
-        return decimal.Decimal(text)
-    if _NUMBER_LIKE.fullmatch(text) and text.count(".") < 2:
-        raise unsupported(f"reading {text!r} as a number")
-    return None
+def _to_integer(value: Any) -> int | None:
+    if type(value) is not str:
+        return checked(int(value))
+    if not re.fullmatch(_DECIMAL, value):
+        return None
+    if abs((number := decimal.Decimal(value)).adjusted()) > 18:
+        raise unsupported(f"reading {value!r} as an integer")
+    return checked(int(number))
 
 
-def _converter(kind: type) -> Callable[[Any], Any]:
-    def convert(value: Any) -> Any:
-        number = _parse_number(value) if type(value) is str else value
-        return None if number is None else checked(kind(number))
-
-    return convert
+def _to_float(value: Any) -> float | None:
+    """Java also reads spaces around a number, and a suffix: to it, '3D' is 3.0."""
+    if type(value) is not str:
+        return float(value)
+    if (found := _DOUBLE.fullmatch(value)) and not found[1]:
+        raise unsupported(f"reading {value!r} as a float")
+    return float(found[1]) if found else None
 
 
 def _to_boolean(value: Any) -> bool | None:
@@ -104,8 +109,8 @@ _FUNCTIONS = {
     "ceil": _numeric(lambda number: math.copysign(math.ceil(number), number)),
     "floor": _numeric(lambda number: math.copysign(math.floor(number), number)),
     "exp": _numeric(math.exp),
-    "log": _numeric(math.log),
-    "log10": _numeric(math.log10),
+    "log": _numeric(lambda number: math.log(number) if number else -math.inf),
+    "log10": _numeric(lambda number: math.log10(number) if number else -math.inf),
     "sqrt": _numeric(math.sqrt),
     "e": Function(lambda: math.e, float, ()),
     "pi": Function(lambda: math.pi, float, ()),
@@ -113,8 +118,8 @@ _FUNCTIONS = {
     "round": Function(_round, float, (NUMBERS, _INTEGER, _TEXT), optional=2, strict=True),
     "sign": Function(lambda number: (number > 0) - (number < 0), int, (NUMBERS,)),
     "toboolean": Function(_to_boolean, bool, ((str, bool, int),)),
-    "tofloat": Function(_converter(float), float, ((str, *NUMBERS),)),
-    "tointeger": Function(_converter(int), int, (_SCALAR,)),
+    "tofloat": Function(_to_float, float, ((str, *NUMBERS),)),
+    "tointeger": Function(_to_integer, int, (_SCALAR,)),
     "tostring": Function(to_text, str, (_SCALAR,)),
     "tolower": _textual(str.lower),
     "toupper": _textual(str.upper),

@@ -16,6 +16,7 @@ _CAUSES: dict[type[BaseException], str] = {
     RecursionError: "it is nested too deeply; simplify it",
     MemoryError: "it needs more memory than there is; narrow it, or use Neo4j",
     UnicodeError: "it holds text that is not valid Unicode",
+    ZeroDivisionError: "it divides by zero",
     ArithmeticError: "a number is too large, or is not defined",
     ValueError: "a number is too large, or is not defined",  # As `math` says of sqrt(-1).
 }

@@ -6,7 +6,6 @@ from collections.abc import Callable
 from typing import Any
 
 from taxograph.store.cypher import regex
-from taxograph.store.cypher.limits import Refusal
 from taxograph.store.cypher.values import NUMBERS, Node, any_true, checked, equal, mismatch, to_text
 
 Binary = Callable[[Any, Any], Any]
@@ -33,18 +32,16 @@ def _arithmetic(symbol: str, compute: Binary) -> Binary:
             return None
         if type(a) not in NUMBERS or type(b) not in NUMBERS:
             raise mismatch(symbol, type(a), type(b))
-        if symbol in "/%" and b == 0:
-            raise Refusal("it divides by zero")
         return checked(compute(a, b))
 
     return apply
 
 
 def _divide(a: Any, b: Any) -> Any:
-    """Integers round towards zero."""
+    """Integers round towards zero. Only a float zero is a valid divisor."""
     if type(a) is int and type(b) is int:
         return a // b if (a < 0) == (b < 0) else -(-a // b)
-    return a / b
+    return a / b if b or type(b) is int else a * math.copysign(math.inf, b)
 
 
 def _remainder(a: Any, b: Any) -> Any:

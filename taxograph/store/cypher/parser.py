@@ -42,6 +42,7 @@ class _Parser(ExpressionParser):
     def __init__(self, text: str) -> None:
         super().__init__(text)
         self._syntax_used: set[str] = set()
+        self._in_call = False  # There, RETURN must name its columns as WITH must.
 
     def union(self) -> Union:
         parts, kinds = [self._clauses()], set()
@@ -52,10 +53,12 @@ class _Parser(ExpressionParser):
             raise Refusal("UNION and UNION ALL cannot be mixed")
         return Union(tuple(parts), distinct=False in kinds)
 
-    def subquery(self) -> Union:
+    def subquery(self, *, call: bool = False) -> Union:
         self.expect("{")
+        outer, self._in_call = self._in_call, call
         is_pattern = self.at("(") or self.at("=", ahead=1)
         query = Union(((self._match(optional=False),),)) if is_pattern else self.union()
+        self._in_call = outer
         self.expect("}")
         return query
 
@@ -127,7 +130,7 @@ class _Parser(ExpressionParser):
             imports = self.separated(self.name, ")")
         if not self.at("{"):
             raise unsupported("calling a procedure")
-        return Call(self.subquery(), imports)
+        return Call(self.subquery(call=True), imports)
 
     def _match(self, *, optional: bool) -> Match:
         predicates: list[Expression] = []
@@ -160,8 +163,8 @@ class _Parser(ExpressionParser):
             return value.detail, value
         if value.operator == "map projection":
             return value.operands[0].detail, value
-        if not returns:
-            raise Refusal(f"{self.text_since(start)} needs a name in WITH; add AS and one")
+        if not returns or self._in_call:
+            raise Refusal(f"{self.text_since(start)} needs a name here; add AS and one")
         return self.text_since(start), value
 
     def _sort_key(self) -> tuple[Expression, bool]:

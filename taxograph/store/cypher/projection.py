@@ -173,7 +173,18 @@ def _grouping(items: Items, scope: Scope) -> tuple[Operator, Scope]:
         columns |= {name: fold.finish(len(numbers)) for name, fold in running.items()}
         yield from _paged(columns, range(len(numbers)), outer)
 
+    # Beside an aggregate, Neo4j recognises a key only if it is a variable or a property.
+    for key in keys:
+        beside = (value for _, value in items if aggregates(value))
+        if key.operator not in ("variable", "property") and any(_uses(value, key) for value in beside):
+            raise Refusal("an expression beside an aggregate must be computed in an earlier WITH")
     return run, scope._replace(variables={**scope.imported, **types}, computed=names)
+
+
+def _uses(expression: Expression, key: Expression) -> bool:
+    if expression == key:
+        return bool(mentions(key))
+    return expression.operator != "aggregate" and any(_uses(each, key) for each in expression.operands)
 
 
 def _fold(call: Expression, scope: Scope) -> Callable[[], "_Fold"]:

@@ -31,7 +31,8 @@ def _compiled(pattern: str, boundaries: str) -> re.Pattern[str]:
     flags, body = (leading[1], pattern[leading.end() :]) if leading else ("", pattern)
     pieces = _PIECE.findall(body)
     refusal = unsupported(f"the regular expression {pattern!r}")
-    if "".join(pieces) != body:
+    ascii_only = {piece for piece in pieces if re.search(r"\\[dDsSwW]", piece)}
+    if "".join(pieces) != body or ("u" in flags and not all(map(str.isascii, ascii_only))):
         raise refusal
     meanings = {
         ".": "(?s:.)" if "s" in flags else f"[^{_LINE_END}]",
@@ -41,8 +42,7 @@ def _compiled(pattern: str, boundaries: str) -> re.Pattern[str]:
     }
     # Java's \w, \d and \s are ASCII, and so is its case folding without the flag u.
     translated = "".join(
-        meanings.get(piece) or (f"(?a:{piece})" if re.search(r"\\[dDsSwW]", piece) else piece)
-        for piece in pieces
+        meanings.get(piece) or (f"(?a:{piece})" if piece in ascii_only else piece) for piece in pieces
     )
     try:
         return re.compile(translated, re.IGNORECASE * ("i" in flags) | re.ASCII * ("u" not in flags))

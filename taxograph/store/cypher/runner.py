@@ -28,7 +28,7 @@ class CypherRunner:
         scope: Sequence[Header] | None,
     ) -> Result:
         """`db` is in a transaction, or None for an empty store. No scope means all that is stored."""
-        found = db.execute(f"SELECT slot, {file_tables.HEADER} FROM Taxonomy ORDER BY slot") if db else ()
+        found = db.execute(f"SELECT slot, {file_tables.HEADER} FROM Taxonomy ORDER BY name") if db else ()
         places = {Header(*header): (db, slot) for slot, *header in found} if db else {}
         headers = list(places if scope is None else dict.fromkeys(scope))
         places |= {header: (own, 1) for header, own in self._scratch.copy().items()}

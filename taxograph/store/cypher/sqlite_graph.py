@@ -55,12 +55,14 @@ class Source:
 
     def __init__(self, header: Header) -> None:
         self.header = header
+        # With Neo4j's own bookkeeping, as it stands there while nothing was changed by hand.
+        self.properties = header._asdict() | {"claim": header.name, "census": [0] * 5}
 
     def connect(self, db: sqlite3.Connection, slot: int) -> None:
         """Before each query."""
         self._db, self._slot = db, slot
 
-    def rows(self, table: str, columns: Iterable[str], key: str = "", value: Any = None) -> sqlite3.Cursor:
+    def rows(self, table: str, columns: Iterable[str], key: str = "", value: Any = None) -> Iterator[Row]:
         index = f"INDEXED BY {table}_{key}" if (table, key) in INDEXES else ""
         listed = ", ".join(f'"{column}"' for column in columns)
         query = f"SELECT {listed} FROM {table} {index} WHERE taxonomy = {self._slot}"
@@ -157,7 +159,10 @@ class SqliteGraph:
 
     def properties(self, entity: Node | Relationship) -> dict[str, Any]:
         name = entity.label if isinstance(entity, Node) else entity.type
-        keys = Header._fields if name == ROOT else ("id", *TABLES[name].columns) if name in TABLES else ()
+        if isinstance(entity, Node) and name == ROOT:
+            keys = list(entity.partition.sources[0].properties)
+        else:
+            keys = ["id", *TABLES[name].columns] if name in TABLES else []
         return {key: value for key in keys if (value := self._properties[key][entity]) is not None}
 
     def relationships(
@@ -201,7 +206,7 @@ class SqliteGraph:
         """A property of one node or of all. Of a shared document's rows, any that has a value gives it."""
         label, nodes = partition.label, partition.nodes
         rows = partition.rows(label, ["id", key], *(("id", node.key) if node else ()))
-        if decode := _DECODERS.get(TABLES[label].columns[key]):
+        if decode := _decoder(label, key):
             rows = ((local, None if value is None else decode(value)) for local, value in rows)
         return {nodes[local]: value for local, value in rows if value is not None}
 
@@ -210,7 +215,7 @@ class SqliteGraph:
             return entity and _relationship_property(entity, key)
         partition = entity.partition
         if entity.label == ROOT:
-            return partition.sources[0].header._asdict().get(key)
+            return partition.sources[0].properties.get(key)
         if key == "id":
             return node_id(partition.sources[0].header.id, entity.label, entity.key)
         if key not in TABLES[entity.label].columns or key in partition.complete:
@@ -277,7 +282,7 @@ class SqliteGraph:
             owned = [make(local) for (local,) in sources[0].rows(label, ["id"])]
             return [Relationship(name, node, each, ()) for each in owned] if whole else owned
         if node.partition.shared:
-            sources = [source for source in sources if source.rows(label, ["id"], "id", node.key).fetchone()]
+            sources = [source for source in sources if any(source.rows(label, ["id"], "id", node.key))]
         return [Relationship(name, self._roots[s], node, ()) if whole else self._roots[s] for s in sources]
 
 
@@ -303,7 +308,14 @@ def _local_id(partition: _Partition, id: str) -> Any:
 
 def _relationship_property(relationship: Relationship, key: str) -> Any:
     table = TABLES.get(relationship.type)
-    if table is None or (kind := table.columns.get(key)) is None:
+    if table is None or key not in table.columns:
         return None
     value = relationship.key[table.at(key)]
-    return _DECODERS[kind](value) if value is not None and kind in _DECODERS else value
+    return decode(value) if value is not None and (decode := _decoder(table.name, key)) else value
+
+
+def _decoder(table: str, key: str) -> Callable[[Any], Any] | None:
+    """From SQLite's form of a property to Neo4j's."""
+    if key == "position":
+        return lambda position: int(position) if position.is_integer() else position
+    return _DECODERS.get(TABLES[table].columns[key])

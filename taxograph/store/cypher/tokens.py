@@ -51,6 +51,14 @@ class TokenStream:
         found = (Token(m.lastgroup or "", m[0], m.start()) for m in _TOKEN.finditer(text))
         self.text, self.position = text, 0
         self.tokens = [*(token for token in found if token.kind != "space"), Token("end", "", len(text))]
+        self._keywords = tuple(token.keyword for token in self.tokens)
+        self.closing_brackets: dict[int, int] = {}  # The position of each `)`, by that of its `(`.
+        opened = []
+        for position, keyword in enumerate(self._keywords):
+            if keyword == "(":
+                opened.append(position)
+            elif keyword == ")" and opened:
+                self.closing_brackets[opened.pop()] = position
 
     def peek(self, ahead: int = 0) -> Token:
         return self.tokens[min(self.position + ahead, len(self.tokens) - 1)]
@@ -61,7 +69,8 @@ class TokenStream:
         return token
 
     def at(self, *keywords: str, ahead: int = 0) -> bool:
-        return all(self.peek(n).keyword == keyword for n, keyword in enumerate(keywords, ahead))
+        start = self.position + ahead
+        return self._keywords[start : start + len(keywords)] == keywords
 
     def accept(self, *keywords: str) -> bool:
         found = self.at(*keywords)

@@ -75,7 +75,7 @@ def require(operation: str, kinds: Iterable[type], allowed: tuple[type, ...]) ->
 
 def checked(number: Any) -> Any:
     """Neo4j's integers have 64 bits. NaN is refused, since how it compares there depends on the plan."""
-    if not (-(2**63) <= number < 2**63 if type(number) is int else math.isfinite(number)):
+    if not (-(2**63) <= number < 2**63 if type(number) is int else not math.isnan(number)):
         raise Refusal("a number is too large, or is not defined")
     return number
 

@@ -1,4 +1,4 @@
-"""Free Cypher gives Neo4j's answer on both stores, or an error on the file store. Never another answer."""
+"""Users' own Cypher, on both stores, against answers worked out by hand."""
 
 import json
 from dataclasses import replace
@@ -27,13 +27,13 @@ ANSWERS = [
     ("MATCH (t:Term) WHERE t.name STARTS WITH 'c' RETURN sum(t.depth)", [1035]),
     ("MATCH (t:Term) WITH t ORDER BY t.depth DESC LIMIT 2 RETURN t.name ORDER BY t.name", ["c44", "c45"]),
     ("MATCH (t:Term) WHERE t.depth > 43 WITH t.name AS n ORDER BY n DESC RETURN n", ["c45", "c44"]),
-    ("MATCH (t:Term) WITH t ORDER BY t.depth DESC LIMIT 2 RETURN collect(t.name)", None),
+    ("MATCH (t:Term) WITH t ORDER BY t.depth DESC LIMIT 2 RETURN collect(t.name)", [["c45", "c44"]]),
     ("MATCH (t:Term {name: 'x'})-[r:IS_A]->() RETURN [labels(t)[0], type(r)]", [["Term", "IS_A"]]),
     ("MATCH (t:Term {name: 'x'}) RETURN t.alt_names", [[]]),
-    ("MATCH (t:Term {name: 'x'}) RETURN COUNT { MATCH (t)-[:IS_A]->() }", None),
-    ("MATCH (t:Term {name: 'x'})-[:IS_A*]-(b) RETURN count(b)", None),
-    ("MATCH (a:Term {name: 'x'})-[:IS_A*]->(p)<-[:IS_A*]-(b) RETURN count(b)", None),
-    ("MATCH (n:Term:Topic) RETURN count(n)", None),
+    ("MATCH (t:Term {name: 'x'}) RETURN COUNT { MATCH (t)-[:IS_A]->() }", [1]),
+    ("MATCH (t:Term {name: 'x'})-[:IS_A*]-(b) RETURN count(b)", [47]),
+    ("MATCH (a:Term {name: 'x'})-[:IS_A*]->(p)<-[:IS_A*]-(b) RETURN count(b)", [46]),
+    ("MATCH (n:Term:Topic) RETURN count(n)", [0]),
     ("MATCH (n) RETURN count(n)", [49]),
     ("MATCH ()-[r]->() RETURN count(r)", [48 + 47 + 2]),
     ("RETURN [[1, 2, 3][0], [1, 2, 3][-1], head([4, 5]), last([4, 5])]", [[1, 3, 4, 5]]),
@@ -41,16 +41,21 @@ ANSWERS = [
         "RETURN [[1, 2, 3, 4][1..3], [1, 2, 3, 4][..1], [1, 2, 3, 4][2..], [1, 2, 3, 4][-3..-1]]",
         [[[2, 3], [1], [3, 4], [2, 3]]],
     ),
-    ("WITH 1 AS i RETURN [1, 2, 3][i]", None),
-    ("WITH 1 AS a, 2 AS A RETURN A", None),
+    ("WITH 1 AS i RETURN [1, 2, 3][i]", [2]),
+    ("WITH 1 AS a, 2 AS A RETURN A", [2]),
     ("RETURN [n IN [1, 2, 3] WHERE n > 1 | n * 10]", [[20, 30]]),
     ("MATCH p = (:Term {name: 'c2'})-[:IS_A*2]->() RETURN [n IN nodes(p) | n.name]", [["c2", "c1", "r"]]),
     ("MATCH (n) WHERE n:Term AND n.name CONTAINS '' RETURN count(n)", [48]),
     ("MATCH (t:Term {name: 'x'}) RETURN head(t.alt_names)", [None]),
-    ("MATCH (t:Term) WHERE (t)-[:IS_A]->()<-[:IS_A]-() RETURN count(t)", None),
-    ("MATCH (t:Term) RETURN size((t)-[:IS_A]->())", None),
-    ("MATCH (t:Term) RETURN CASE t.uri WHEN null THEN 1 END", None),
-    ("RETURN reverse([1, 2])", None),
+    ("MATCH (t:Term) WHERE (t)-[:IS_A]->()<-[:IS_A]-() RETURN count(t)", [3]),
+    ("MATCH (t:Term {name: 'x'}) RETURN CASE t.uri WHEN null THEN 1 END", [None]),
+    ("RETURN reverse([1, 2])", [[2, 1]]),
+    (
+        "MATCH (t:Term {name: 'x'}) RETURN [t.Name, t.name + t.definition, t.depth = '1']",
+        [[None, None, False]],
+    ),
+    ("MATCH (t:Term {name: 'r'}) OPTIONAL MATCH p = (t)-[:IS_A*]->() RETURN p IS NULL", [True]),
+    ("WITH 2 AS n RETURN [[m IN [1, 2, 3] WHERE m <> n], 4 IN [1, null]]", [[[1, 3], None]]),
     ("RETURN substring('abcd', 1, 2) + substring('abcd', 3)", ["bcd"]),
     ("RETURN round(log(100), 2)", [4.61]),
     ("RETURN [toInteger(1.7), toInteger(-1.7), toInteger('3'), 7 / 2]", [[1, -1, 3, 3]]),
@@ -70,14 +75,10 @@ def filled(store):
     return store
 
 
-def test_answers(filled, address):
+def test_answers(filled):
     for text, expected in ANSWERS:
-        if expected is not None:
-            rows = filled.query(text, n=100, none=[])
-            assert [value for row in rows for value in row.values()] == expected, text
-        elif "://" not in address:
-            with pytest.raises(InputError):
-                filled.query(text)
+        rows = filled.query(text, n=100, none=[])
+        assert [value for row in rows for value in row.values()] == expected, text
 
 
 def test_columns_and_nodes_have_one_form(filled):
@@ -148,15 +149,3 @@ def test_the_command_reads_parameters_and_keeps_cells_text(cli, address):
     printed = cli(*free, "--param", "p=3.10", "--param", "n=5", "--format", "json").stdout
     assert json.loads(printed) == [{"c.name": "b"}]
     assert "lowest_common_ancestor" in cli("query").stdout
-
-
-def test_a_query_that_outgrows_its_memory_gets_more(tmp_path, monkeypatch):
-    from taxograph.store import embedded
-
-    monkeypatch.setattr(embedded, "MIN_MEMORY", 2**26)
-    text = "UNWIND range(1, 2000) AS a UNWIND range(1, 1500) AS b WITH DISTINCT a, b RETURN count(*) AS n"
-    with tg.open_store(tmp_path / "store.db") as store:
-        assert store.query(text) == [{"n": 3_000_000}]
-    monkeypatch.setattr(embedded, "MAX_MEMORY", 2**26)
-    with tg.open_store(tmp_path / "store.db") as store, pytest.raises(tg.TaxographError, match="more memory"):
-        store.query(text)
