@@ -2,6 +2,7 @@
 
 python -m benchmarks.files [--sizes 10000 100000] [--formats ttl rdf jsonld nt]
 
+`re-export` writes a vocabulary that was imported from that syntax and then edited, so it reads the stored copy too.
 Each job runs in a fresh process, and its clock covers importing the RDF library and the work. For export it
 starts with the taxonomy in memory. rdflib only builds and serialises, or only parses. The last two
 columns are for the whole command, which also loads from or saves to a file store.
@@ -21,6 +22,11 @@ from taxograph.model import Edge, Taxonomy, Term
 
 BASE = "https://example.org/vocabulary/"
 RDFLIB = {"ttl": "turtle", "rdf": "xml", "jsonld": "json-ld", "nt": "nt"}
+EDITS = [
+    {"action": "rename", "node": "#1", "name": "renamed"},
+    {"action": "add", "node": "added", "parent": "#2"},
+    {"action": "remove", "node": "#3"},
+]
 
 
 def vocabulary(size: int) -> Taxonomy:
@@ -64,7 +70,11 @@ def rdflib_export(taxonomy: Taxonomy, path: Path) -> None:
 
 def job(library: str, task: str, size: int, path: Path) -> None:
     """Prints the seconds that it took."""
-    taxonomy = vocabulary(size) if task == "export" else Taxonomy()
+    taxonomy = Taxonomy() if task == "import" else vocabulary(size)
+    if task == "re-export":
+        if library == "taxograph":
+            taxonomy = tg.apply_edits(tg.read_taxonomy(path), EDITS)
+        task, path = "export", path.with_stem("again")
     start = time.perf_counter()
     if library == "taxograph":
         result = tg.export(taxonomy, path, base=BASE) if task == "export" else tg.read_taxonomy(path)
@@ -86,10 +96,9 @@ def compare(task: str, format: str, sizes: list[int], folder: Path) -> dict[str,
 
     ours, peer = [run("taxograph", size) for size in sizes], run("rdflib", sizes[-1])
     path, store = folder / f"{sizes[-1]}.{format}", ["--store", folder / "store.db"]
-    if task == "export":
-        command = timed(
-            [*TAXOGRAPH, "export", "stored", "-o", path.with_stem("copy"), "--base", BASE, *store]
-        )
+    if task != "import":
+        name = "stored" if task == "export" else format
+        command = timed([*TAXOGRAPH, "export", name, "-o", path.with_stem("copy"), "--base", BASE, *store])
     else:
         command = timed([*TAXOGRAPH, "import", path, "--name", format, *store])
     return {
@@ -117,7 +126,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as folder:
         with tg.open_store(Path(folder, "store.db")) as store:
             store.save(vocabulary(args.sizes[-1]), name="stored")
-        tasks = [(task, format) for format in args.formats for task in ("export", "import")]
+        tasks = [(task, format) for format in args.formats for task in ("export", "import", "re-export")]
         table([compare(task, format, args.sizes, Path(folder)) for task, format in tasks])
 
 

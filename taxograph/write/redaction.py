@@ -41,7 +41,7 @@ def _in_record(field: str, value: Any, redact: Redact) -> Any:
         return value
     if field in ("evidence", "examples"):
         return [kept for text in value if isinstance(text, str) and (kept := redact(text))]
-    if field == "documents" and all(isinstance(row, list) and len(row) == 3 for row in value):
-        # The parts of a split list theirs as name, score and excerpt.
-        return [[name, score, _in_record("excerpt", excerpt, redact)] for name, score, excerpt in value]
+    if field == "documents" and all(isinstance(row, list) and len(row) >= 3 for row in value):
+        # The parts of a split list theirs as name, score, excerpt and digest.
+        return [[*row[:2], _in_record("excerpt", row[2], redact), *row[3:]] for row in value]
     return [_in_record("", each, redact) for each in value]

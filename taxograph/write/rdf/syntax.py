@@ -18,7 +18,7 @@ _LINKS = ("broader", "narrower", "inScheme", "topConceptOf", "hasTopConcept")
 _CONTEXT = {**PREFIXES, "@vocab": SKOS, **{name: {"@type": "@id"} for name in _LINKS}}
 # A prefixed name with a backslash, and the strings and IRIs that could hide a false one.
 _ESCAPED_NAME = re.compile(rb'"(?:[^"\\]|\\.)*+"|<[^>\s]*+>|(?<!\w)(\w*+):([^\s\\]*+\\\S++)')
-_NOT_XML = re.compile(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]|\xef\xbf[\xbe\xbf]")
+_CONTROLS_AS_SPACES = re.sub(rb"[\x00-\x08\x0b\x0c\x0e-\x1f]", b" ", bytes(range(256)))
 
 
 def write_triples(
@@ -60,10 +60,12 @@ def _rdf_xml(triples: Iterable[Triple], prefixes: dict[str, str]) -> bytes:
         rb'<oxprefix: xmlns:oxprefix="([^"]*)"', data
     ):  # The library's invalid last resort.
         raise InputError(f"RDF/XML cannot name {found[1].decode()!r}; export the vocabulary as .ttl")
-    data, count = _NOT_XML.subn(b" ", data)
-    if count:
+    cleaned = (
+        data.translate(_CONTROLS_AS_SPACES).replace(b"\xef\xbf\xbe", b" ").replace(b"\xef\xbf\xbf", b" ")
+    )
+    if cleaned != data:
         warn("XML cannot hold control characters, so they became spaces; a .ttl file keeps them")
-    return data.replace(b"\r", b"&#13;")
+    return cleaned.replace(b"\r", b"&#13;")
 
 
 def _write_in_order(data: bytes, declarations: bytes, separator: bytes, file: IO[bytes]) -> None:

@@ -1,24 +1,24 @@
 """The concepts that were added, merged or removed since the import."""
 
+import re
 from collections import Counter
 
 from pyoxigraph import Literal
 
-from taxograph.model.namespaces import DCTERMS, OWL, OWN, RDF, RDFS, SKOS
-from taxograph.model.source_graph import LABEL_KINDS, OBO, XL_KINDS, SourceGraph
+from taxograph.model.namespaces import DCTERMS, OWL, OWN, RDF, RDFS, SKOS, last_part
+from taxograph.model.source_graph import LABEL_KINDS, XL_KINDS, SourceGraph
 from taxograph.write.rdf.source.changes import Changes
 from taxograph.write.rdf.source.graph import REIFYING, EditableGraph, Statement, node_of
 from taxograph.write.rdf.source.hierarchy import LINKS, TOP_LINKS
 
 _IN_SCHEME, _TYPE = SKOS + "inScheme", RDF + "type"
 # What describes the record and not the idea stays with a merged concept. The rest follows it.
-_OF_THE_RECORD = {
-    *(_TYPE, _IN_SCHEME, RDFS + "comment", RDFS + "isDefinedBy", OWL + "versionInfo", OWN + "spelling"),
-    *(DCTERMS + name for name in ("created", "creator", "modified", "issued", "identifier")),
-    *(OBO + name for name in ("id", "created_by", "creation_date", "hasOBONamespace")),
-    *LABEL_KINDS,
-    *XL_KINDS,
-}
+_OF_THE_RECORD = {_TYPE, _IN_SCHEME, RDFS + "comment", OWN + "spelling", *LABEL_KINDS, *XL_KINDS}
+# So do identifiers, dates and provenance, for which each publisher has properties of its own.
+_ADMINISTRATIVE = re.compile(
+    r"(?i)id|identifier|creat(ed|ion|or).*|contributor|modified|issued|status|version.*|isDefinedBy"
+    r"|hasOBONamespace|(.*_)?date.*|.*(?-i:Date)"
+)
 
 
 def drop_excluded(graph: EditableGraph, source: SourceGraph) -> None:
@@ -46,7 +46,7 @@ def retire(graph: EditableGraph, changes: Changes) -> None:
         for key, value in graph.about(node) if survivor else ():
             if key == _IN_SCHEME:
                 graph.add(str(survivor), key, value)
-            elif key not in _OF_THE_RECORD:
+            elif key not in _OF_THE_RECORD and not _ADMINISTRATIVE.fullmatch(last_part(key)):
                 _redirect(graph, (node, key, value), (str(survivor), key, value))
     for subject, key, value in graph.pointing_to(changes.gone):
         if value not in changes.deprecated and key not in REIFYING:
