@@ -2,7 +2,7 @@
 
 python -m benchmarks.files [--sizes 10000 100000] [--formats ttl rdf jsonld nt]
 
-`re-export` writes a vocabulary that was imported from that syntax and then edited, so it reads the stored copy too.
+`re-export` writes a vocabulary that was imported and then edited, so it parses the stored copy too.
 Each job runs in a fresh process, and its clock covers importing the RDF library and the work. For export it
 starts with the taxonomy in memory. rdflib only builds and serialises, or only parses. The last two
 columns are for the whole command, which also loads from or saves to a file store.

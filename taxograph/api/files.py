@@ -3,7 +3,10 @@
 import datetime
 import os
 from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from contextlib import closing
+from dataclasses import asdict, replace
+from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import TYPE_CHECKING, Any
 
 from taxograph.errors import InputError
@@ -99,6 +102,8 @@ def export(
     format = format_of(path, format)
     if isinstance(gold, str | os.PathLike):
         gold = read_taxonomy(gold)
+    if gold is not None and figures is None and format == "html":
+        figures = _gold_figures(taxonomy, gold)
     options = WriteOptions(
         base=base, title=title, name=name, owl=owl, normalize=normalize, scores=scores, excerpts=excerpts,
         date=date, gold=gold, figures=figures,
@@ -109,6 +114,19 @@ def export(
 
             refuse_losses(taxonomy, path, format, options, unedited=_unedited)
         write_taxonomy(taxonomy, path, format, options)
+
+
+def _gold_figures(taxonomy: Taxonomy, gold: Taxonomy) -> dict[str, Any]:
+    """Scores are computed in a store, so this makes one for the moment."""
+    from taxograph.evaluate.comparison import comparing
+    from taxograph.evaluate.gold import score_edges, score_groupings
+    from taxograph.store import graphs
+    from taxograph.store.address import open_engine
+
+    with TemporaryDirectory() as folder, closing(open_engine(Path(folder, "scores.db"))) as engine:
+        graphs.save(engine, replace(taxonomy, artifacts={}, edits=()), "exported", replace=False)
+        with comparing(engine, graphs.find(engine, "exported"), gold, case_sensitive=False) as both:
+            return asdict(score_groupings(both) if taxonomy.topics or gold.topics else score_edges(both))
 
 
 def _unedited(taxonomy: Taxonomy) -> Taxonomy:

@@ -317,7 +317,6 @@ def test_published_vocabularies_come_back_equal(shared_data, tmp_path, address, 
     tg.export(taxonomy, tmp_path / "a.json")
     assert tg.read_taxonomy(tmp_path / "a.json") == read
     original = parsed(folder / name, context)
-    # One of EDAM's IRIs ends in "?", which rdflib drops when it reads RDF/XML, and only then.
-    exported = tmp_path / ("a.ttl" if address.endswith(".db") and "edam" not in name else "a.rdf")
+    exported = tmp_path / ("a.ttl" if address.endswith(".db") else "a.nt")
     tg.export(taxonomy, exported, base=BASE, owl=name.endswith(".owl"))
     assert same_statements(parsed(exported), original)

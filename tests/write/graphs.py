@@ -25,7 +25,8 @@ def _canonical(graph):
         if isinstance(value, rdflib.BNode):
             return pyoxigraph.BlankNode(value.encode().hex())
         if isinstance(value, rdflib.URIRef):
-            return pyoxigraph.NamedNode(str(value).replace(" ", "%20"))
+            # rdflib lets spaces through, and drops a final "?" when it reads RDF/XML.
+            return pyoxigraph.NamedNode(str(value).replace(" ", "%20").removesuffix("?"))
         return pyoxigraph.Literal(
             str(value), language=value.language, datatype=value.datatype and node(value.datatype)
         )

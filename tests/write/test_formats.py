@@ -305,3 +305,9 @@ def test_invented_terms_rejections_descriptions_and_languages_are_exported(tmp_p
     assert all(
         "À boire" in exported(tree, tmp_path / name).read_text("utf-8") for name in ("a.csv", "a.graphml")
     )
+
+
+def test_the_explorer_gets_figures_against_a_gold_without_a_store(tmp_path):
+    terms = tuple(map(Term, range(4), "abcd"))
+    found, gold = (Taxonomy(terms=terms, edges=(Edge(0, 1), Edge(2, parent))) for parent in (1, 3))
+    assert '"Precision":0.5' in exported(found, tmp_path / "a.html", gold=gold).read_text("utf-8")

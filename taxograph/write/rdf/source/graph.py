@@ -4,6 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Container, Iterable, Iterator
 from functools import cache
+from itertools import chain, islice
 from sys import intern
 from typing import Any
 
@@ -37,14 +38,16 @@ class EditableGraph:
         self._replaced: dict[Statement, Statement | None] = {}  # None if dropped.
         syntax = RdfFormat.from_media_type(source.media_type)
         parser = parse(source.text, syntax, base_iri=source.base, lenient=True)
-        for quad in parser:
+        first = list(islice(parser, 1))
+        self._prefixes = parser.prefixes  # In XML they go out of scope at the end.
+        for quad in chain(first, parser):
             subject = quad.subject
             value: Any = quad.object
             start = subject.value if type(subject) is NamedNode else self._blank(subject)
             kind = type(value)
             end = value.value if kind is NamedNode else self._blank(value) if kind is BlankNode else value
             self._about[start][intern(quad.predicate.value), end] = None
-        self._prefixes = parser.prefixes
+        self._prefixes |= parser.prefixes
 
     def _blank(self, node: Any) -> str:
         return self._blank_nodes.setdefault(node, f"_:{len(self._blank_nodes)}")
