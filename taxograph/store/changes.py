@@ -1,7 +1,6 @@
 """Works out the smallest write that turns a stored taxonomy into another, keeping every node that it can."""
 
 from collections import Counter
-from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import count, takewhile
@@ -120,22 +119,29 @@ class _Change:
         """The merges that this change makes, in order, between nodes that are stored."""
         label = "Topic" if self.new.topics else "Term"
         was, now = (set(column(tables[label], 0)) for tables in (self.before, after))
-        made = {edit.get("id") for edit in self.old.taxonomy.edits if "unfit" not in edit}
-        pairs = [edit["merged"] for edit in self.new.edits if "merged" in edit and edit.get("id") not in made]
-        old_ids: Mapping[Any, Any] = {key: key for key in was} if self.new.topics else self.old_nodes
-        new_ids: Mapping[Any, Any] = {key: key for key in now} if self.new.topics else self.nodes
         merges: list[tuple[str, Any, Any]] = []
-        reaches: dict[
-            Any, Any
-        ] = {}  # For a node that a later edit merges: the nearest stored one on its way.
-        for merged, survivor in reversed(pairs):
-            target = reaches.get(survivor, new_ids.get(survivor))
-            node = old_ids.get(merged)
+        reaches: dict[Any, Any] = {}  # For a node that a later edit merges: the first stored one on its way.
+        for merged, survivor in reversed(self._new_merges()):
+            if self.new.topics:
+                node, target = merged, survivor
+            else:
+                node, target = self.old_nodes.get(merged), self.nodes.get(survivor)
+                target = self.old_nodes.get(survivor) if target is None and not self.replacing else target
+            target = reaches.get(survivor, target)
             if node in was and node not in now and (target in now or target in was):
                 merges.append((label, node, target))
                 target = node
             reaches[merged] = target
         return merges[::-1]
+
+    def _new_merges(self) -> list[Any]:
+        old = self.old.taxonomy
+        made = {edit.get("id") for edit in old.edits if "unfit" not in edit}
+        edits = [edit for edit in self.new.edits if "merged" in edit and edit.get("id") not in made]
+        if self.replacing and not self.new.topics:  # The log's ids may be those of another run.
+            names = {term.id: term.name for term in old.terms}
+            edits = [edit for edit in edits if names.get(edit["merged"][0]) == edit["node"]["name"]]
+        return [edit["merged"] for edit in edits]
 
     def _remember(self, delta: Delta, record: UndoRecord) -> None:
         rows = []

@@ -13,7 +13,7 @@ from taxograph.store.schema import TABLES, Row
 T = TypeVar("T", bound=tuple[Any, ...])
 
 # SQLite would store a NumPy scalar as raw bytes.
-_NUMBERS: dict[str, Callable[[Any], Any]] = {"int": int, "float": float, "bool": bool}
+_NUMBERS: dict[str, type] = {"int": int, "float": float, "bool": bool}
 
 
 def column(rows: Iterable[Row], at: int) -> Iterator[Any]:
@@ -30,11 +30,12 @@ def encode(table: str, items: Sequence[Any], **given: Iterable[Any]) -> list[Row
     def values(name: str) -> Iterable[Any]:
         if name in given:
             return given[name]
-        own = column(items, kind._fields.index(name))
+        own = list(column(items, kind._fields.index(name)))
         if number := _NUMBERS.get(schema.columns[name]):
-            return (None if value is None else number(value) for value in own)
+            is_plain = set(map(type, own)) <= {number, type(None)}
+            return own if is_plain else [None if value is None else number(value) for value in own]
         if schema.columns[name] == "text" and name in _tuple_fields(kind):
-            return (to_json(value) if value else "[]" for value in own)
+            return [to_json(value) if value else "[]" for value in own]
         return own
 
     return list(zip(*map(values, [*schema.keys, *schema.columns]), strict=False))
@@ -51,7 +52,7 @@ def decode(table: str, rows: Sequence[Row], kind: type[T], /, **given: Iterable[
         if schema.columns[name] == "bool":
             return map(bool, own)
         if schema.columns[name] == "text" and (make := _tuple_fields(kind).get(name)):
-            return (() if text == "[]" else tuple(map(make, json.loads(text))) for text in own)
+            return [() if text == "[]" else tuple(map(make, json.loads(text))) for text in own]
         return own
 
     return tuple(map(tuple.__new__, repeat(kind), zip(*map(values, get_type_hints(kind)), strict=False)))

@@ -114,6 +114,7 @@ def read_part(engine: Engine, header: Header, scope: Scope) -> Stored:
     return Stored(header=header, tables=tables, taxonomy=from_rows(header, valid, partial=True), partial=True)
 
 
+@without_collection()
 def load(
     engine: Engine,
     header: Header,
@@ -147,9 +148,7 @@ def change(
 
 def _change(engine: Engine, old: Stored, function: Callable[[Taxonomy], Taxonomy]) -> Taxonomy:
     changed = function(old.taxonomy)
-    with without_collection():
-        header, delta = plan(engine, old, changed, replacing=False)
-    engine.update(header, delta, old.header)
+    _store(engine, old, changed, replacing=False)
     return changed
 
 
@@ -163,18 +162,28 @@ def save(
     created: str | None = None,
 ) -> Taxonomy:
     """`combine(old, new)` gives what to store in place of an old taxonomy; without it, that is `taxonomy`."""
-    dated = {} if created is None else {"created": created}
     if (header := claim(engine, name, replace=replace)) is None:
-        header, tables = to_rows(taxonomy, tidy(name))
-        engine.write(header._replace(**dated), tables)  # type: ignore[arg-type]
+        _save_new(engine, taxonomy, tidy(name), created)
         return taxonomy
     keeps_mentions = combine is not None and not taxonomy.mentions
     old = read(engine, header, without=["MENTIONS"] if keeps_mentions else [])
     result = combine(replace_fields(old.taxonomy, mentions=()), taxonomy) if combine else taxonomy
-    with without_collection():
-        revised, delta = plan(engine, old, result, replacing=True)
-    engine.update(revised._replace(**dated), delta, header)  # type: ignore[arg-type]
+    _store(engine, old, result, replacing=True, created=created)
     return result
+
+
+@without_collection()
+def _save_new(engine: Engine, taxonomy: Taxonomy, name: str, created: str | None) -> None:
+    header, tables = to_rows(taxonomy, name)
+    engine.write(header._replace(created=created or header.created), tables)
+
+
+@without_collection()
+def _store(
+    engine: Engine, old: Stored, new: Taxonomy, *, replacing: bool, created: str | None = None
+) -> None:
+    header, delta = plan(engine, old, new, replacing=replacing)
+    engine.update(header._replace(created=created or header.created), delta, old.header)
 
 
 def change_files(

@@ -93,17 +93,18 @@ def read_scope(engine: Engine, header: Header, scope: Scope) -> Tables:
     seeds = part.add_named(names)
     if scope.subtree:
         seeds = part.add_terms("id", part.walk([row[0] for row in seeds], up=False))
-    ids, names = {row[0] for row in seeds}, names | {row[1] for row in seeds}
+    ids, names = {row[0] for row in seeds}, names | {row[1] for row in seeds if row[1]}
     # An edit fixes the IRIs of namesakes, which are numbered among each other.
     namesakes = {row[0] for row in part.add_terms("folded", set(map(fold, names)))}
     part.add_terms("uri", [f"{slug(name)}-{short_hash(name)}" for name in names], starts=True)
-    for table in ("RELATED_TO", "REPLACED_BY"):
-        part.add(table, "end_id", ids)
-    part.add("RELATED_TO", "start_id", ids)
+    part.add("REPLACED_BY", "end_id", ids)
+    related = part.add("RELATED_TO", "start_id", ids) + part.add("RELATED_TO", "end_id", ids)
+    placed = ids | namesakes
     if scope.children or scope.subtree:
         part.add("CANDIDATE_IS_A", "end_id", ids)
         ids |= {row[0] for row in part.add("IS_A", "end_id", ids)}
-    part.add("IS_A", "start_id", part.walk(ids | namesakes, up=True))
+        placed |= ids | {end for row in related for end in row[:2]}
+    part.add("IS_A", "start_id", part.walk(placed, up=True))
     part.add("CANDIDATE_IS_A", "start_id", ids)
     if header.root is not None:
         part.add_numbered([header.root])

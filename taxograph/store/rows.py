@@ -3,9 +3,10 @@
 import json
 import secrets
 from collections import Counter
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from datetime import UTC, datetime
 from itertools import repeat
+from operator import attrgetter, countOf
 from typing import Any, NamedTuple
 
 from taxograph.model import (
@@ -104,31 +105,39 @@ def tables_of(
 
 
 def _term_rows(terms: Sequence[Term], node: Mapping[int, int], depths: Mapping[int, int]) -> list[Row]:
+    ids, names = list(column(terms, 0)), list(column(terms, 1))
+    nodes = list(map(node.__getitem__, ids))
     return encode(
         "Term",
         terms,
-        id=(node[term.id] for term in terms),
-        number=(None if node[term.id] == term.id else int(term.id) for term in terms),
-        folded=(fold(term.name) for term in terms),
-        depth=(depths.get(term.id, 0) for term in terms),
-        search=map(_search_text, terms),
+        id=nodes,
+        number=[None if node == id else int(id) for node, id in zip(nodes, ids, strict=True)],
+        folded=_of_each(fold, names),
+        depth=map(depths.get, ids, repeat(0)),
+        search=[
+            _search_text(term) if term.alt_names or term.labels or term.notations else key
+            for term, key in zip(terms, _of_each(search_key, names), strict=True)
+        ],
     )
 
 
+def _of_each(function: Callable[[str], str], texts: list[str]) -> list[str]:
+    """For a function of characters, one call on all the texts is many times quicker than one on each."""
+    results = function("\0".join(texts)).split("\0")
+    return results if len(results) == len(texts) else list(map(function, texts))
+
+
 def _search_text(term: Term) -> str:
-    if not (term.alt_names or term.labels or term.notations):
-        return search_key(term.name)[:MAX_SEARCH_TEXT]
     labels = (label.text for label in term.labels if label.kind != "definition")
-    return "\n".join(map(search_key, (term.name, *term.notations, *term.alt_names, *labels)))[
-        :MAX_SEARCH_TEXT
-    ]
+    keys = _of_each(search_key, [term.name, *term.notations, *term.alt_names, *labels])
+    return "\n".join(keys)[:MAX_SEARCH_TEXT]
 
 
 def _attached_rows(terms: Sequence[Term], node: Mapping[int, int]) -> Tables:
     tables: Tables = {}
     for field, label, link, _ in _ATTACHED:
         owners: dict[str, tuple[int, Any]] = {}
-        for term in terms:
+        for term in filter(attrgetter(field), terms):
             for each in getattr(term, field):
                 local = f"{node[term.id]}/{short_hash(to_json(each))}"
                 while local in owners:
@@ -211,7 +220,7 @@ def header_of(taxonomy: Taxonomy, tables: Tables, name: str) -> Header:
 
 
 def unreviewed(edges: Iterable[Row]) -> int:
-    return sum(row[STATUS] == "proposed" for row in edges)
+    return countOf(column(edges, STATUS), "proposed")
 
 
 def term_numbers(tables: Tables) -> dict[int, int]:

@@ -47,6 +47,7 @@ class ServerEngine:
     def __init__(self, address: str) -> None:
         self.connection = Connection(address)
         self._has_schema = False
+        self._types_in_use: list[str] = []  # Of relationships. Asking for any other would be wasted.
         self._missing_indexes = dict(server_listings.INDEXES)
         try:
             self.headers()
@@ -55,7 +56,8 @@ class ServerEngine:
             raise
 
     def headers(self) -> dict[str, Header]:
-        roots = [root for (root,) in self.connection.read(_text("headers"))]
+        # A write that brings a new type into use also changes a header, which makes its readers start again.
+        ((roots, self._types_in_use),) = self.connection.read(_text("headers"))
         if (newest := max((root.get("format", 0) for root in roots), default=0)) > FORMAT:
             raise StoreError(
                 f"{self.connection.address} has format {newest}, newer than {FORMAT}; upgrade taxograph"
@@ -78,15 +80,10 @@ class ServerEngine:
                 self.connection.write("CALL db.awaitIndex($name, $wait)", name=name, wait=INDEX_WAIT_SECONDS)
 
     def read(self, header: Header, names: Iterable[str]) -> Tables:
-        # Looking for a type that nothing in the database has would still visit every term.
-        (used,) = self.connection.read(
-            "CALL db.relationshipTypes() YIELD relationshipType AS t RETURN collect(t)"
-        )[0]
         tables: Tables = {}
         for name in names:
-            table = TABLES[name]
-            rows = self._rows(header, name, statements.read(table)) if table.is_node or name in used else []
-            tables[name] = sorted(rows, key=itemgetter(-1)) if table.ordered else rows
+            rows = self._rows(header, name, statements.read(TABLES[name]))
+            tables[name] = sorted(rows, key=itemgetter(-1)) if TABLES[name].ordered else rows
         return tables
 
     def select(
@@ -191,6 +188,7 @@ class ServerEngine:
         with self._staged(header._asdict()):
             self._load(header, tables)
             self.connection.write(_text("lend"), id=header.id, name=header.name)
+            self.headers()
             yield
 
     def run(self, query: Query, params: Mapping[str, Any], scope: Sequence[Header]) -> Result:
@@ -272,6 +270,9 @@ class ServerEngine:
             self.connection.write(f"{statements.ROOT} SET x.census = $counts", id=header.id, counts=counts)
 
     def _rows(self, header: Header, table: str, statement: str, **params: Any) -> list[Row]:
+        schema = TABLES[table]
+        if (link := schema.owner if schema.is_node else table) and link not in self._types_in_use:
+            return []
         prefixes = [prefix(header.id, label) for label in TABLES[table].ends]
         found = self.connection.read(statement, id=header.id, prefixes=prefixes, **params)
         return with_local_ids(header.id, TABLES[table], [row for (row,) in found])
