@@ -24,7 +24,8 @@ def encode(table: str, items: Sequence[Any], **given: Iterable[Any]) -> list[Row
     """A row for each item. `given` has the columns that are not simply a field."""
     if not items:
         return []
-    schema, kind = TABLES[table], type(items[0])
+    schema = TABLES[table]
+    kind: Any = type(items[0])
     given.setdefault("position", count())
 
     def values(name: str) -> Iterable[Any]:

@@ -3,10 +3,12 @@
 import logging
 import os
 import re
+import socket
+import ssl
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
 from typing import Any, TypeVar
-from urllib.parse import urlsplit
+from urllib.parse import SplitResult, urlsplit
 
 import neo4j
 from neo4j.exceptions import AuthError, DriverError, Neo4jError, ServiceUnavailable, SessionExpired
@@ -16,6 +18,7 @@ from taxograph.store.engine import Result
 
 T = TypeVar("T")
 SCHEMES = [scheme + tls for scheme in ("bolt", "neo4j") for tls in ("", "+s", "+ssc")]
+BOLT_PORT = 7687
 CONNECT_SECONDS = 5
 RETRY_SECONDS = 30  # The driver's default, which outlasts a cluster's election of a new leader.
 
@@ -31,6 +34,10 @@ _DESCRIBES_SERVER = re.compile(
 
 # The driver logs each failed try, which would otherwise reach standard error beside our one line.
 logging.getLogger("neo4j").addHandler(logging.NullHandler())
+
+
+class Unreachable(StoreError):
+    """The server did not come back in time, so asking again at once is no use."""
 
 
 def login() -> tuple[str, str] | None:
@@ -69,8 +76,10 @@ class Connection:
             self._bookmarks = neo4j.GraphDatabase.bookmark_manager()  # On a cluster, we read our own writes.
             try:
                 self._driver.verify_connectivity()
-            except BaseException:
+            except BaseException as error:
                 self.close()
+                if isinstance(error, ServiceUnavailable | SessionExpired) and (cause := _refusal(parts)):
+                    raise StoreError(f"{self.address} {cause}") from error
                 raise
 
     def read(self, text: str, **params: Any) -> list[Any]:
@@ -87,9 +96,12 @@ class Connection:
     def query(self, text: str, params: Mapping[str, Any], *, write: bool = False) -> Result:
         """Auto-commit, so that a user's `IN TRANSACTIONS` works and no write is ever repeated."""
         with self._session(neo4j.WRITE_ACCESS if write else neo4j.READ_ACCESS) as session:
-            result = session.run(text, dict(params))
-            columns = list(result.keys())
-            return Result(columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in result])
+            return _result(session.run(text, dict(params)))
+
+    def own_query(self, text: str, params: Mapping[str, Any]) -> Result:
+        """A read that is repeated if the server fails over."""
+        with self._session() as session:
+            return session.execute_read(lambda tx: _result(tx.run(text, dict(params))))
 
     def only_reads(self, text: str, params: Mapping[str, Any]) -> bool:
         """A read session alone would still let commands such as CREATE USER through."""
@@ -116,7 +128,9 @@ class Connection:
                 f"{self.address} refused the login; set NEO4J_USERNAME and NEO4J_PASSWORD"
             ) from None
         except (ServiceUnavailable, SessionExpired, OSError) as error:
-            raise StoreError(f"No Neo4j answers at {self.address}; start it, or check the address") from error
+            raise Unreachable(
+                f"No Neo4j answers at {self.address}; start it, or check the address"
+            ) from error
         except Neo4jError as error:
             cause = (error.message or str(error)).splitlines()[0].rstrip(".")
             if ".Statement." in (error.code or "") and ".ClientError." in (error.code or ""):
@@ -127,6 +141,38 @@ class Connection:
             raise StoreError(f"Neo4j at {self.address} failed: {cause}; {remedy}") from error
         except DriverError as error:
             raise StoreError(f"The link to {self.address} failed ({error}); check the server") from error
+
+
+def _refusal(address: SplitResult) -> str | None:
+    """Why a port that is open gave no connection. The driver says only that the server is unavailable."""
+    scheme, _, tls = address.scheme.partition("+")
+    try:
+        link = socket.create_connection((address.hostname, address.port or BOLT_PORT), CONNECT_SECONDS)
+    except OSError:
+        return None
+    with link:
+        if tls:
+            context = ssl.create_default_context()
+            if tls == "ssc":
+                context.check_hostname, context.verify_mode = False, ssl.CERT_NONE
+            try:
+                context.wrap_socket(link, server_hostname=address.hostname).close()
+            except ssl.SSLCertVerificationError as error:
+                return (
+                    f"has a TLS certificate that is not trusted ({error.verify_message}); name its authority "
+                    f"in SSL_CERT_FILE, or accept a self-signed one with {scheme}+ssc://"
+                )
+            except OSError:
+                return f"does not offer TLS; use {scheme}://, or turn TLS on at the server"
+    remedies = [f"check that this is the Bolt port (usually {BOLT_PORT})"]
+    remedies += [] if tls else [f"use {scheme}+s:// if the server requires TLS"]
+    remedies += ["use bolt:// if it advertises an address that you cannot reach"] * (scheme == "neo4j")
+    return f"is open, but does not answer as Neo4j; {', or '.join(remedies)}"
+
+
+def _result(result: neo4j.Result) -> Result:
+    columns = list(result.keys())
+    return Result(columns, [dict(zip(columns, map(_plain, row), strict=True)) for row in result])
 
 
 def _plain(value: Any) -> Any:

@@ -142,12 +142,12 @@ def update_depths(engine: Engine, header: Header, before: Tables, after: Tables)
         missing = children.union(parent for _, parent in pairs) - terms.keys() - unread.keys()
         unread.update((row[0], row) for row in engine.select(header, "Term", "id", missing))
         rows = unread | terms
-        order = {node: n for n, node in enumerate(depths(pairs))}
+        order = {node: n for n, node in enumerate(depths((row[0], row[1]) for row in pairs))}
         if any(end not in order or end not in rows for pair in pairs for end in pair):
             raise NeedsWhole  # Only a change made by hand leaves a cycle or a loose end.
         found = dict.fromkeys(children, 0)
         for child, parent in sorted(pairs, key=lambda pair: order[pair[0]]):
-            found[child] = max(found[child], 1 + found.get(parent, rows[parent][DEPTH]))
+            found[child] = max(found[child], 1 + (found[parent] if parent in found else rows[parent][DEPTH]))
         return {node: depth for node, depth in found.items() if depth != rows[node][DEPTH]}
 
     if not (moved and worked_out(moved)):

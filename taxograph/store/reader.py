@@ -77,7 +77,7 @@ class Reader:
     @_following
     def child_counts(self, ids: Collection[int]) -> dict[int, int]:
         """Of the terms that have children."""
-        counts = dict(self._list("child_counts", terms=self._nodes(ids)))
+        counts = {row[0]: row[1] for row in self._list("child_counts", terms=self._nodes(ids))}
         return {id: count for id in ids if (count := counts.get(self.nodes.get(id)))}
 
     @_following

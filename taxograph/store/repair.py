@@ -114,7 +114,7 @@ class _Repair:
             if row[0] not in placed:
                 self.report("Topic", row, "has no parent, or closes a cycle; it is put at the top")
                 links.append((row[0], ROOT_KEY, None, "proposed", UNPLACED))
-        depth = depths(row[:2] for row in links)
+        depth = depths((row[0], row[1]) for row in links)
         self.tables["Topic"] = [_with(row, "Topic", depth=depth.get(row[0], 0)) for row in topics]
         self.tables["SUBTOPIC_OF"] = links
 

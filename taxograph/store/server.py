@@ -18,7 +18,7 @@ from taxograph import progress
 from taxograph.errors import InputError, StoreError
 from taxograph.model.names import check_document_id, fold
 from taxograph.store import server_listings, statements, steps, user_data
-from taxograph.store.connection import Connection
+from taxograph.store.connection import Connection, Unreachable
 from taxograph.store.delta import Delta
 from taxograph.store.engine import Conflict, Result, UserData
 from taxograph.store.queries import Query, queries
@@ -192,7 +192,7 @@ class ServerEngine:
             yield
 
     def run(self, query: Query, params: Mapping[str, Any], scope: Sequence[Header]) -> Result:
-        return self.connection.query(query.text, params)
+        return self.connection.own_query(query.text, params)
 
     def cypher(self, text: str, params: Mapping[str, Any], *, write: bool) -> Result:
         if not write and not self.connection.only_reads(text, params):
@@ -223,6 +223,8 @@ class ServerEngine:
             # Stop at once: the next write removes a retired graph.
             with suppress(StoreError):
                 self.connection.write(_text("abandon"), age=ABANDONED_SECONDS * 1000, own=properties["id"])
+            raise
+        except Unreachable:
             raise
         except Exception:
             self._sweep(properties["id"])

@@ -32,7 +32,7 @@ def drop(tx: ManagedTransaction, taxonomy_id: str, label: str, ids: Sequence[str
     test = f"""UNWIND $ids AS id MATCH (n:Taxograph {{id: id}}) SET n.id = id WITH n
         WHERE {_IS_ANNOTATED} OR n.handed_over IS NOT NULL OR EXISTS {{ (n)-[r]-(m) WHERE NOT {_IS_OURS} }}
         RETURN n.id, coalesce(n.name, n.id)"""
-    kept = dict(tx.run(test, _NAMES, id=taxonomy_id, ids=ids).values())  # type: ignore[arg-type]
+    kept = dict(tx.run(test, _NAMES, id=taxonomy_id, ids=ids).values())
     retire = f"""{ROOT} UNWIND $ids AS id MATCH (n:Taxograph {{id: id}})
         FOREACH (ours IN [(n)-[r]-(m) WHERE {_IS_OURS} | r] | DELETE ours)
         REMOVE n:{label}, n.folded, n.search, n.depth, n.term_vector SET n:Retired{label}
@@ -90,9 +90,10 @@ def _fingerprint(link: dict[str, Any]) -> str:
 
 def _recognised(links: list[dict[str, Any]], marks: Sequence[str]) -> list[dict[str, Any]]:
     """A link for each fingerprint: an exact match if there is one, or else one whose properties changed."""
-    found, wanted = [], Counter(marks)
+    found: list[dict[str, Any]] = []
+    wanted = Counter(marks)
     for exact in (True, False):
-        others = []
+        others: list[dict[str, Any]] = []
         for link in links:
             mark = _fingerprint(link) if exact else _fingerprint(link).split()[0]
             (found if wanted[mark] > 0 else others).append(link)

@@ -56,7 +56,7 @@ def test_what_breaks_the_rules_is_named(graph, cli, change, named):
     assert named in cli("check", "x").stdout
     shown = cli("show", "x", "fruit")
     assert named in shown.stderr and "fig" in shown.stdout
-    assert named in cli("edit", "x", "rename", "fruit", "fruits").stderr
+    assert named in cli("edit", "x", "accept", "fig").stderr
     assert len(graph.load("x").edges) == len(PAIRS)
 
 
