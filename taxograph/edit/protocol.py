@@ -40,6 +40,9 @@ class NodeKind(Protocol[N]):
 
     def nodes(self, draft: Draft) -> TrackedRows[N]: ...
 
+    def get(self, draft: Draft, identifier: str) -> N | None:
+        """By its key, `#id` or IRI."""
+
     def find(self, draft: Draft, name: str) -> N:
         """By any name that a user may give it."""
 

@@ -87,10 +87,7 @@ class _Review:
         return bool(wanted.merge_into) and not self._find(wanted.node) and bool(self._successor(wanted.node))
 
     def _find(self, name: str) -> Any:
-        try:
-            return self.kind.find(self.draft, name)
-        except NotFoundError:
-            return None
+        return self.kind.get(self.draft, name)
 
     def _successor(self, name: str) -> Any:
         """The node itself, or the one that this file has merged it into."""
@@ -155,7 +152,8 @@ class _Review:
 
     def _rename(self, wanted: WantedNode) -> None:
         if wanted.name and self._find(wanted.node).name != tidy(wanted.name):
-            apply_request(self.draft, {"action": "rename", "node": wanted.node, "name": wanted.name})
+            node = self.kind.handle(self._find(wanted.node))
+            apply_request(self.draft, {"action": "rename", "node": node, "name": wanted.name})
 
     def _perform(self, action: str, wanted: WantedNode, **arguments: Any) -> None:
         log.perform(self.draft, action, {"node": self._find(wanted.node), **arguments}, None)

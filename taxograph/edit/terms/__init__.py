@@ -5,9 +5,9 @@ from collections.abc import Mapping
 from taxograph.edit.protocol import NODE, PARENT, Action
 from taxograph.edit.terms import actions, checks
 from taxograph.edit.terms.links import link_state, parents
-from taxograph.edit.terms.lookup import find, handle, nodes, pin, reference
+from taxograph.edit.terms.lookup import find, get, handle, nodes, pin, reference
 
-__all__ = ["ACTIONS", "find", "handle", "link_state", "nodes", "parents", "pin", "reference"]
+__all__ = ["ACTIONS", "find", "get", "handle", "link_state", "nodes", "parents", "pin", "reference"]
 
 ACTIONS: Mapping[str, Action] = {
     "add": Action(

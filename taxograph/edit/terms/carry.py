@@ -76,7 +76,7 @@ class TermFinder:
         try:
             if record["action"] not in ("remove", "merge") or self._look_up(record["node"]):
                 self._perform(record)
-            elif "into" in record:  # The term is gone already, but still leaves its name.
+            elif "into" in record and not is_shown:  # The term is gone already, but still leaves its name.
                 succession.absorb(self.draft, self._find(record["into"]), Term(-1, record["node"]["name"]))
         except TaxographError:
             if not is_shown:

@@ -1,15 +1,12 @@
 """Checks a user's request against the taxonomy, and spells out what it leaves implicit."""
 
-import re
-
 from taxograph.edit.draft import Draft
 from taxograph.edit.protocol import Arguments
 from taxograph.edit.terms.links import parents
-from taxograph.edit.terms.lookup import find, handle
+from taxograph.edit.terms.lookup import find, get, handle
 from taxograph.edit.tracked import name_key
 from taxograph.errors import InputError, NameTakenError, NotFoundError, some
 from taxograph.model import Term, tidy
-from taxograph.model.iris import has_scheme
 
 
 def add(draft: Draft, arguments: Arguments) -> list[Arguments]:
@@ -28,11 +25,7 @@ def add(draft: Draft, arguments: Arguments) -> list[Arguments]:
 
 def _existing(draft: Draft, name: str) -> Term | None:
     """An id or IRI tells homonyms apart."""
-    if draft.terms.slots(name=name):
-        return find(draft, name)
-    if re.fullmatch(r"#\d{1,18}", name):
-        return draft.terms.first(id=int(name[1:]))
-    return draft.terms.first(uri=name) if has_scheme(name) else None
+    return find(draft, name) if draft.terms.slots(name=name) else get(draft, name)
 
 
 def rename(draft: Draft, arguments: Arguments) -> list[Arguments]:

@@ -14,19 +14,20 @@ def nodes(draft: Draft) -> TrackedRows[Term]:
     return draft.terms
 
 
+def get(draft: Draft, identifier: str) -> Term | None:
+    if re.fullmatch(r"#\d{1,18}", identifier) and (term := draft.terms.first(id=int(identifier[1:]))):
+        return term
+    if (term := draft.terms.first(uri=identifier)) or not (part := minted_part(identifier)):
+        return term
+    likely = draft.terms.where(uri=part) or draft.terms.where(name_hash=_hash_in(part))
+    return next((term for term in likely if iri(draft, term) == part), None)
+
+
 def find(draft: Draft, name: str) -> Term:
     exact = draft.terms.where(name=tidy(name))
     if len(exact) == 1:
         return exact[0]
-    if re.fullmatch(r"#\d{1,18}", name) and (term := draft.terms.first(id=int(name[1:]))):
-        return term
-    if not exact and (term := draft.terms.first(uri=name)):
-        return term
-    if not exact and (part := minted_part(name)):
-        for term in draft.terms.where(uri=part) or draft.terms.where(name_hash=_hash_in(part)):
-            if iri(draft, term) == part:
-                return term
-    return Taxonomy(terms=draft.terms.rows()).find_term(name)
+    return get(draft, name) or Taxonomy(terms=draft.terms.rows()).find_term(name)
 
 
 def handle(term: Term) -> str:

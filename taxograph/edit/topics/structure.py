@@ -13,8 +13,12 @@ from taxograph.model.keys import new_key
 BORROWED_TERMS = 5
 
 
+def get(draft: Draft, identifier: str) -> Topic | None:
+    return draft.topics.first(key=identifier)
+
+
 def find(draft: Draft, name: str) -> Topic:
-    return draft.topics.first(key=name) or Taxonomy(topics=draft.topics.rows()).find_topic(name)
+    return get(draft, name) or Taxonomy(topics=draft.topics.rows()).find_topic(name)
 
 
 def nodes(draft: Draft) -> TrackedRows[Topic]:

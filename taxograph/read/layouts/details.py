@@ -42,7 +42,8 @@ def describe(draft: Draft, grid: Grid, reading: Reading, concepts: RowConcepts) 
             draft.describe(concept, escaped(details.uri.cells[at].removeprefix("<").removesuffix(">")), [])
     if details.code and reading.layout != "codes":
         for at, concept in described:
-            draft.add_notation(concept, details.code.cells[at])
+            for code in details.code.cells[at].split(" | "):  # As export writes several.
+                draft.add_notation(concept, code)
     for column, (kind, language) in details.labels.items():
         for at, concept in described:
             if cell := column.cells[at]:
