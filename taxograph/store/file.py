@@ -32,7 +32,7 @@ class _OldFormat(Exception):
 
 
 class FileEngine:
-    batch_rows = 300_000  # Each query has a high fixed cost here, so few large ones are quickest.
+    batch_rows = 50_000  # Larger batches take more memory, and are no quicker.
     editable_by_hand = False
 
     def __init__(self, path: Path) -> None:
