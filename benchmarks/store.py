@@ -20,7 +20,8 @@ from taxograph.api.store import Store
 from taxograph.model import Edge, Taxonomy, Term
 from taxograph.store import statements
 from taxograph.store.rows import to_rows
-from taxograph.store.schema import TABLES, prefix
+from taxograph.store.schema import TABLES
+from taxograph.store.server_rows import with_node_ids
 
 
 def made_up(size: int, moved: float = 0.0) -> Taxonomy:
@@ -71,14 +72,9 @@ def bare_load(store: Store, address: str, taxonomy: Taxonomy) -> float:
     start = time.perf_counter()
     write("CREATE (:RetiredTaxonomy:Taxograph {id: $id})", id=header.id)
     for name, rows in tables.items():
-        prefixes = [prefix(header.id, label) for label in TABLES[name].ends]
+        rows = with_node_ids(header.id, TABLES[name], rows)
         for first in range(0, len(rows), 10_000):
-            write(
-                statements.create(TABLES[name]),
-                id=header.id,
-                prefixes=prefixes,
-                rows=rows[first : first + 10_000],
-            )
+            write(statements.create(TABLES[name]), id=header.id, rows=rows[first : first + 10_000])
     spent = time.perf_counter() - start
     store.clean()
     return spent

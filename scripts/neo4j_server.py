@@ -72,7 +72,8 @@ class Server:
         with socket.socket() as probe:
             probe.bind(("127.0.0.1", 0))
             port = probe.getsockname()[1]
-        self.home, self.uri, self.password = home, f"bolt://127.0.0.1:{port}", secrets.token_hex(12)
+        self.home, self.uri = home, f"bolt://127.0.0.1:{port}"
+        self.password = f"{secrets.token_hex(6)}/{secrets.token_hex(6)}"  # Set as docker-compose.yml sets it.
         opens = [
             f"--add-opens=java.base/{name}=ALL-UNNAMED" for name in ("java.nio", "java.io", "sun.nio.ch")
         ]
@@ -80,7 +81,7 @@ class Server:
         (home / "conf").mkdir()
         (home / "conf" / "neo4j.conf").write_text(SETTINGS.format(port=port))
         subprocess.run(
-            [*self._java, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", self.password],
+            [*self._java, "org.neo4j.cli.AdminTool", "dbms", "set-initial-password", "--", self.password],
             env={**os.environ, "NEO4J_HOME": str(home), "NEO4J_CONF": str(home / "conf")},
             check=True,
             capture_output=True,

@@ -1,6 +1,7 @@
 """The frozen values that the stages hand to each other."""
 
 from taxograph.model.corpus import Corpus, Record, Shard, text_digest
+from taxograph.model.hierarchy import ROOT_KEY
 from taxograph.model.names import MAX_NAME, fold, tidy
 from taxograph.model.rows import (
     Cell,
@@ -19,7 +20,7 @@ from taxograph.model.rows import (
     Topic,
 )
 from taxograph.model.scope import Scope
-from taxograph.model.taxonomy import ROOT_KEY, Taxonomy
+from taxograph.model.taxonomy import Taxonomy
 
 __all__ = [
     "MAX_NAME",

@@ -2,8 +2,9 @@
 
 from taxograph.errors import InputError, some
 from taxograph.model.graph import depths
+from taxograph.model.hierarchy import ROOT_KEY
 from taxograph.model.names import MAX_NAME
-from taxograph.model.taxonomy import ROOT_KEY, Taxonomy
+from taxograph.model.taxonomy import Taxonomy
 
 
 def validate(taxonomy: Taxonomy) -> None:
@@ -24,6 +25,15 @@ def _check_terms(taxonomy: Taxonomy) -> None:
     linked = {end for edge in taxonomy.edges for end in edge[:2]}
     used = linked.union(*(edge[:2] for edge in taxonomy.candidates), (m.term for m in taxonomy.memberships))
     _require(used <= known and taxonomy.root in (None, *known), "a link names a term that does not exist")
+    everyone = known | {each.term.id for each in taxonomy.deprecated}
+    _require(len(everyone) == len(known) + len(taxonomy.deprecated), "a deprecated term shares an id")
+    others = {id for pair in taxonomy.related for id in pair}.union(
+        *(d.replaced_by for d in taxonomy.deprecated)
+    )
+    _require(others <= everyone, "a related term or successor does not exist")
+    for each in taxonomy.mentions:
+        once = len(set(each.terms)) == len(each.terms) == len(each.counts)
+        _require(once and known >= set(each.terms), "a document mentions an unknown term, or one term twice")
     _require(len({edge[:2] for edge in taxonomy.edges}) == len(taxonomy.edges), "an edge occurs twice")
     if looped := linked - taxonomy.term_depth.keys():
         _require(False, f"{some(taxonomy.term[n].name for n in sorted(looped))} lie on or below a cycle")

@@ -2,15 +2,13 @@
 
 from collections.abc import Iterator
 from html import escape
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 from taxograph.errors import TaxographError
 from taxograph.model.graph import depths
+from taxograph.model.hierarchy import Hierarchy
 from taxograph.model.names import fold
 from taxograph.model.rows import Edge
-
-if TYPE_CHECKING:
-    from taxograph.model.taxonomy import Taxonomy
 
 NOTEBOOK_LINES = 400
 
@@ -24,7 +22,7 @@ class Line(NamedTuple):
     node: str | int | None = None  # A topic's key or a term's id.
 
 
-def ordered(taxonomy: "Taxonomy") -> dict[Any, list[Any]]:
+def ordered(taxonomy: Hierarchy) -> dict[Any, list[Any]]:
     """Each node's children (topic keys or term ids), largest first. The top ones are under None."""
     if taxonomy.topics:
         below: dict[Any, list[Any]] = {None: []}
@@ -47,11 +45,11 @@ def ordered(taxonomy: "Taxonomy") -> dict[Any, list[Any]]:
     return below
 
 
-def top_terms(taxonomy: "Taxonomy", key: str, count: int) -> list[str]:
+def top_terms(taxonomy: Hierarchy, key: str, count: int) -> list[str]:
     return [taxonomy.term[member.term].name for member in taxonomy.topic_terms[key][:count]]
 
 
-def runners_up(taxonomy: "Taxonomy") -> dict[int, list[Edge]]:
+def runners_up(taxonomy: Hierarchy) -> dict[int, list[Edge]]:
     """By child, best first."""
     present = {edge[:2] for edge in taxonomy.edges}
     others: dict[int, list[Edge]] = {}
@@ -61,7 +59,7 @@ def runners_up(taxonomy: "Taxonomy") -> dict[int, list[Edge]]:
     return others
 
 
-def proposed_keys(taxonomy: "Taxonomy") -> dict[str, str]:
+def proposed_keys(taxonomy: Hierarchy) -> dict[str, str]:
     """The batch of each topic that an update proposed, and that nobody has accepted or moved since."""
     made = ((each["key"], edit) for edit in taxonomy.edits for each in edit.get("made", ()) if "key" in each)
     batches = {key: edit["batch"] for key, edit in made if edit["action"] == "update"}
@@ -69,7 +67,7 @@ def proposed_keys(taxonomy: "Taxonomy") -> dict[str, str]:
 
 
 def outline(
-    taxonomy: "Taxonomy",
+    taxonomy: Hierarchy,
     *,
     depth: int | None = None,
     width: int | None = None,
@@ -99,7 +97,7 @@ def outline(
         yield Line(level, last, name, "  ".join(notes), cut=bool(more) and not repeated, node=node)
 
 
-def _caption(taxonomy: "Taxonomy", node: Any, terms: int) -> tuple[str, list[str]]:
+def _caption(taxonomy: Hierarchy, node: Any, terms: int) -> tuple[str, list[str]]:
     if not taxonomy.topics:
         return taxonomy.term[node].name, []
     topic = taxonomy.topic[node]
@@ -142,7 +140,7 @@ def _fitting(
     return depth or 2, width or max(2, int(lines**0.5) - 1)
 
 
-def rows(taxonomy: "Taxonomy") -> list[dict[str, Any]]:
+def rows(taxonomy: Hierarchy) -> list[dict[str, Any]]:
     """For a data frame: a row for each topic, or for each edge and each term without a parent."""
     if taxonomy.topics:
         return [
@@ -168,7 +166,7 @@ def rows(taxonomy: "Taxonomy") -> list[dict[str, Any]]:
     return table + [{**empty, "child": term.name, "child_id": term.id, "parent_id": None} for term in tops]
 
 
-def to_networkx(taxonomy: "Taxonomy") -> Any:
+def to_networkx(taxonomy: Hierarchy) -> Any:
     """A `DiGraph` whose edges run from child to parent.
 
     Nodes are topic keys, or term names; terms that share a name are told apart as `name #id`.
@@ -196,7 +194,7 @@ def to_networkx(taxonomy: "Taxonomy") -> Any:
     return graph
 
 
-def notebook_html(taxonomy: "Taxonomy") -> str:
+def notebook_html(taxonomy: Hierarchy) -> str:
     """Nested `details` elements, which need no script and so show in any notebook viewer."""
     lines = list(outline(taxonomy, lines=NOTEBOOK_LINES))
     parts = [f'<div style="line-height:1.6"><b>{escape(repr(taxonomy)[1:-1])}</b>']

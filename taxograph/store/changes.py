@@ -42,6 +42,7 @@ class _Change:
         self.fresh_positions = count(self.counters.next_position)
         same = (a.get("id") == b.get("id") for a, b in zip(old.taxonomy.edits, new.edits, strict=False))
         self.kept_edits = 0 if replacing else sum(takewhile(bool, same))
+        self.is_undo = self.kept_edits < len(old.taxonomy.edits)
         undone = range(self.kept_edits + 1, len(old.taxonomy.edits) + 1)
         self.undone_rows = sorted(engine.select(self.header, "UndoRecord", "id", undone))
         self.undone = [] if replacing else [UndoRecord.of(row) for row in self.undone_rows]
@@ -82,6 +83,8 @@ class _Change:
             elif table.ordered:
                 after[name] = placed_in_order(name, self.before[name], after[name])
         if self.old.partial:
+            if self.is_undo and next(self.fresh_positions) > self.counters.next_position:
+                raise neighbourhood.NeedsWhole  # The edit was made elsewhere, and only its log has the order.
             neighbourhood.update_depths(self.engine, self.header, self.before, after)
         return after
 
@@ -100,8 +103,7 @@ class _Change:
             returning = {id: node for record in reversed(self.undone) for id, node in record.nodes}
             for term in new:
                 was = by_node.get(self.old_nodes.get(term.id, -1))
-                is_undo = self.kept_edits < len(self.old.taxonomy.edits)
-                if was and (not is_undo or identity.same_concept(was, term)):
+                if was and (not self.is_undo or identity.same_concept(was, term)):
                     found[term.id] = was.id
                 elif term.id in returning and returning[term.id] not in by_node:
                     found[term.id] = returning[term.id]

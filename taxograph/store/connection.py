@@ -24,9 +24,10 @@ RETRY_SECONDS = 30  # The driver's default, which outlasts a cluster's election 
 
 _GAP = r"(?:\s++|//[^\n\r]*+|/\*.*?\*/)"
 _PREAMBLE = re.compile(rf"\A(?:{_GAP}|(?:EXPLAIN|PROFILE)\b)*+", re.IGNORECASE | re.DOTALL)
-# Neo4j does not class these as reads. Nothing that writes can follow SHOW, but for TERMINATE.
+# Neo4j classes the first as a read, and the second not.
+_TERMINATES = re.compile(r"(?:(?:SHOW|USE|CYPHER)\b.*)?\bTERMINATE\s+TRANSACTION", re.IGNORECASE | re.DOTALL)
 _DESCRIBES_SERVER = re.compile(
-    r"SHOW\b(?!.*\bTERMINATE\b).*"
+    r"SHOW\b.*"
     r"|CALL\s+dbms\.(?:components|info|listConfig|listCapabilities|showCurrentUser)\b"
     r"(?!.*\b(?:CALL|CREATE|MERGE|SET|DELETE|REMOVE|INSERT|FOREACH|LOAD)\b).*",
     re.IGNORECASE | re.DOTALL,
@@ -106,6 +107,8 @@ class Connection:
     def only_reads(self, text: str, params: Mapping[str, Any]) -> bool:
         """A read session alone would still let commands such as CREATE USER through."""
         statement = _PREAMBLE.sub("", text)
+        if _TERMINATES.match(statement):
+            return False
         with self._session() as session:
             summary = session.run(f"EXPLAIN {statement}", dict(params)).consume()
         return summary.query_type == "r" or bool(_DESCRIBES_SERVER.fullmatch(statement))

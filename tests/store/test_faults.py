@@ -175,3 +175,27 @@ def test_a_writer_whose_staged_graph_is_cleaned_away_starts_again(neo4j):
     with tg.open_store(neo4j.uri) as store, progress.listening(Midway(lambda: store.clean(0))):
         store.save(NEW, "x")
         assert store.load("x") == NEW and no_leftovers(store)
+
+
+@pytest.mark.parametrize("next_step", ["load", "query", "delete"])
+def test_a_large_change_that_was_committed_is_finished_by_the_next_command(neo4j, monkeypatch, next_step):
+    def stop_once_committed(engine, header):
+        with progress.listening(Midway(sys.exit)):
+            finish(engine, header)
+
+    finish = server.ServerEngine.finish
+    with tg.open_store(neo4j.uri) as store:
+        store.save(OLD, "x")
+        with monkeypatch.context() as patch, pytest.raises(SystemExit):
+            patch.setattr(server.ServerEngine, "finish", stop_once_committed)
+            store.save(NEW, "x", replace=True)
+        assert store.clean(0) == 0 and store.list()[0].pending
+        if next_step == "load":
+            assert store.load("x") == NEW
+        elif next_step == "query":
+            assert store.query("MATCH (:Term)-[:IS_A]->(p) RETURN p.name AS p, count(*) AS n") == [
+                {"p": "new", "n": 1500}
+            ]
+        else:
+            store.delete("x")
+        assert no_leftovers(store)

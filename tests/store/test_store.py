@@ -1,6 +1,5 @@
 import random
 import shutil
-import socket
 import sqlite3
 from contextlib import closing
 from dataclasses import replace
@@ -11,7 +10,7 @@ import pytest
 
 import taxograph as tg
 from taxograph.errors import InputError, NotFoundError, StoreError
-from taxograph.model import Edge, Term
+from taxograph.model import Cell, DeprecatedTerm, Edge, Match, Note, Related, TaggedDocument, Term
 from taxograph.store import server
 from tests.made_up import chain, everything, from_pairs, random_pairs, random_tree
 
@@ -32,6 +31,47 @@ def test_everything_comes_back_as_it_was_saved(store):
         1,
         2,
     )
+
+
+def with_every_field():
+    plain = everything()
+    term = plain.terms[0]._replace(
+        notations=("01.1", "A"),
+        notes=(Note("scopeNote", "en", "x" * 9000), Note("example", "", "a"), Note("example", "", "a")),
+        mappings=(Match("exactMatch", "http://example.com/1"),),
+        columns=(Cell("price", "3"),),
+        invented=True,
+        source="namer",
+        model="a model",
+    )
+    topic = plain.topics[1]._replace(description="all", source="user", model="a model", language="fr")
+    return replace(
+        plain,
+        terms=(term, *plain.terms[1:]),
+        edges=(plain.edges[0]._replace(model="a model"), *plain.edges[1:]),
+        related=(Related(2, 7), Related(7, 90)),
+        deprecated=(DeprecatedTerm(term._replace(id=90), (91, 7)), DeprecatedTerm(Term(91, "old"))),
+        topics=(plain.topics[0], topic),
+        documents=(plain.documents[0]._replace(batch="may", digest="ab"), *plain.documents[1:]),
+        mentions=(TaggedDocument("007", "ab", (2, 7), (3, 1)),),
+    )
+
+
+def test_every_field_of_the_model_is_kept_by_stores_and_json(store, tmp_path):
+    whole = with_every_field()
+    for row in (whole.terms[0], whole.edges[0], whole.topics[1], whole.documents[0]):
+        assert [name for name, default in row._field_defaults.items() if getattr(row, name) == default] == []
+    store.save(whole, "x")
+    tg.export(store.load("x"), tmp_path / "x.json")
+    store.save(random_tree(0), "y")
+    store.save(tg.read_taxonomy(tmp_path / "x.json"), "y", replace=True)
+    assert store.load("x") == store.load("y") == whole
+    found = store.query(
+        """MATCH (:Taxonomy {name: 'x'})-[:HAS_DEPRECATED_TERM]->(:DeprecatedTerm)-[:REPLACED_BY]->(t:Term),
+          (t)-[:HAS_NOTE]->(n:Note {kind: 'scopeNote'}), (t)-[:HAS_MAPPING]->(m), (t)<-[:RELATED_TO]-(r)
+        RETURN t.notations AS notations, n.language AS language, m.uri AS uri, r.name AS related"""
+    )
+    assert [list(row.values()) for row in found] == [[["01.1", "A"], "en", "http://example.com/1", "Bank"]]
 
 
 def test_numpy_numbers_are_stored_as_numbers(store):
@@ -122,20 +162,6 @@ def test_a_copy_loses_nothing_either_way(cli, neo4j):
     assert "--replace" in cli("copy", "x", "--store", "first.db", "--to", neo4j.uri, code=1).stderr
 
 
-def test_a_file_of_format_1_opens_whole(tmp_path):
-    path = shutil.copy(Path(__file__).with_name("format-1.db"), tmp_path)
-    with tg.open_store(path) as store:
-        assert store.load("everything") == everything()
-        assert store.query("MATCH (:Term {name: 'NULL'})-[r:IS_A]->() RETURN r.support AS n") == [{"n": 2}]
-
-
-def test_a_neo4j_graph_of_format_1_opens_whole(neo4j):
-    with tg.open_store(neo4j.uri) as store:
-        text = Path(__file__).with_name("format-1.cypher").read_text(encoding="utf-8")
-        store.query(text, weights=bytes(range(256)) * 3, empty=b"", write=True)
-        assert store.load("everything") == everything()
-
-
 def sql(path, statement):
     with closing(sqlite3.connect(path)) as db:
         db.execute(statement)
@@ -199,44 +225,6 @@ def test_a_users_own_nodes_are_not_changed_constrained_or_counted(neo4j):
         assert (store.query(theirs), nodes(store)) == (before, 5)
 
 
-def test_login_faults_are_one_line_without_the_password(cli, neo4j, monkeypatch):
-    monkeypatch.setenv("NEO4J_DATABASE", "absent")
-    assert "NEO4J_DATABASE" in cli("list", "--store", neo4j.uri, code=1).stderr
-    monkeypatch.setenv("NEO4J_PASSWORD", "wrong-s3cret")
-    message = cli("list", "--store", neo4j.uri, code=1).output
-    assert "NEO4J_PASSWORD" in message and "s3cret" not in message and message.count("\n") == 1
-
-
-@pytest.mark.parametrize(
-    "address",
-    [
-        "bolt://me:s3cret@127.0.0.1:{}",
-        "http://127.0.0.1:{}/s3cret",
-        "neo4j://127.0.0.1:{}?password=s3cret",
-        "bolt://me:s3cret",
-    ],
-)
-def test_a_password_in_the_address_is_never_shown(cli, address):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        assert "s3cret" not in cli("list", "--store", address.format(closed.getsockname()[1]), code=1).output
-
-
-@pytest.mark.parametrize("scheme", ["bolt", "neo4j"])
-def test_a_server_that_is_down_is_named_before_any_work(cli, scheme):
-    with socket.socket() as closed:
-        closed.bind(("127.0.0.1", 0))
-        address = f"{scheme}://127.0.0.1:{closed.getsockname()[1]}"
-        assert cli("import", "absent.tsv", "--store", address, code=1).stderr.startswith(
-            "Error: No Neo4j answers"
-        )
-
-
-def test_the_routing_scheme_works_too(neo4j):
-    with tg.open_store(neo4j.uri.replace("bolt", "neo4j")) as store:
-        assert store.save(everything(), "x") == store.load("x")
-
-
 def test_py2neo_users_get_their_own_objects(neo4j):
     py2neo = pytest.importorskip("py2neo")
     with tg.open_store(neo4j.uri) as store:
@@ -248,11 +236,3 @@ def test_py2neo_users_get_their_own_objects(neo4j):
     links = [link for link in graph.relationships if type(link).__name__ == "IS_A"]
     assert sorted((link.start_node["name"], link.end_node["name"]) for link in links) == chain(3)
     assert all(link["status"] == "proposed" and link.identity is not None for link in links)
-
-
-def test_compose_runs_the_tested_version_on_loopback():
-    from scripts.neo4j_server import VERSION
-
-    text = (Path(__file__).parents[2] / "docker-compose.yml").read_text()
-    assert f"neo4j:{VERSION}-community" in text
-    assert '"127.0.0.1:7687:7687"' in text and "${NEO4J_PASSWORD:?" in text
