@@ -15,6 +15,8 @@ from benchmarks.measure import table
 from benchmarks.topic_corpora import path_of, read_rows
 from taxograph.api.editing import carry_over
 
+PURE = 0.8
+
 
 class Months(NamedTuple):
     first: list[dict]  # Without the held-back intents.
@@ -90,30 +92,29 @@ def _intents(tree: tg.Taxonomy, rows: list[dict]) -> dict[str, Counter]:
     return counts
 
 
-def replaced(seed: int, size: int, with_corpus: bool) -> Counter:
+def replaced(seed: int, size: int) -> Counter:
     """Five renames and a merge of random leaves, carried over to a tree of other documents.
 
-    The leaves are those of which one intent has most documents, since only those have a right place.
+    Only a leaf of one intent has a right place: in an even mix of two, chance decides which is the larger.
     """
     draw = random.Random(seed)
     rows = draw.sample(read_rows(path_of("clinc150")), 2 * size)
     old, new = tg.induce_topics(rows[:size]), tg.induce_topics(rows[size:])
-    was = {
-        k: c.most_common(1)[0][0]
-        for k, c in _intents(old, rows[:size]).items()
-        if 2 * max(c.values(), default=0) > c.total()
-    }
+    counts = _intents(old, rows[:size])
+    was = {key: name for key, each in counts.items() for name, n in each.items() if n >= PURE * each.total()}
     *renamed, merged, kept = draw.sample([key for key in was if key not in old.subtopics], 7)
     edits = [{"action": "rename", "node": key, "name": f"renamed {key}"} for key in renamed]
     old = tg.apply_edits(old, [*edits, {"action": "merge", "node": merged, "into": kept}])
-    carried = carry_over(old, new, rows[size:] if with_corpus else None)
-    now, tally = _intents(carried, rows[size:]), Counter()
-    for record, keys in zip(carried.edits, [*([key] for key in renamed), [kept, merged]], strict=True):
-        tally["edits"] += 1
-        if "unfit" not in record:
-            landed = {name for name, _ in now[keys[0]].most_common(len({was[key] for key in keys}))}
-            tally["applied"] += 1
-            tally["on another intent"] += landed != {was[key] for key in keys}
+    tally = Counter()
+    for given, corpus in ("given", rows[size:]), ("not given", None):
+        carried = carry_over(old, new, corpus)
+        now = _intents(carried, rows[size:])
+        for record, keys in zip(carried.edits, [*([key] for key in renamed), [kept, merged]], strict=True):
+            tally[given, "edits"] += 1
+            if "unfit" not in record:
+                wanted = {was[key] for key in keys}
+                tally[given, "applied"] += 1
+                tally[given, "on another intent"] += wanted != {*dict(now[keys[0]].most_common(len(wanted)))}
     return tally
 
 
@@ -139,7 +140,9 @@ def main() -> None:
         table([upkeep(*each, (given.first_seed + n) % 5) for n, each in enumerate(sizes)])
     elif given.part == "replace":
         seeds = range(given.first_seed, given.first_seed + given.pairs)
-        table([dict(sum((replaced(seed, 3000, True) for seed in seeds), Counter()))])
+        tally = sum((replaced(seed, 3000) for seed in seeds), Counter())
+        columns = "edits", "applied", "on another intent"
+        table([{"corpus": way} | {c: tally[way, c] for c in columns} for way in ("given", "not given")])
     else:
         table([speed()])
 

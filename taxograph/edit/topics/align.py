@@ -9,9 +9,10 @@ from taxograph import progress
 from taxograph.edit import log, topics
 from taxograph.edit.draft import Draft
 from taxograph.edit.topics.match import MIN_DICE, Overlap, match_topics, overlap
+from taxograph.edit.topics.restore import with_restored
 from taxograph.edit.topics.routing import Routing
 from taxograph.errors import some
-from taxograph.model import ROOT_KEY, Taxonomy
+from taxograph.model import ROOT_KEY, Taxonomy, Topic
 from taxograph.model.iris import topic_iris
 
 MIN_GAIN = 0.15  # How much better several topics must cover an edited one than the best of them does alone.
@@ -31,7 +32,11 @@ def align(old: Taxonomy, new: Taxonomy, edits: Sequence[log.Record], routing: Ro
         old = replace(old, documents=tuple(documents))
     if new.edits:  # Its own log names its topics by their present keys, and rows by their positions.
         return Alignment(new, match_topics(old, new, lost), set())
-    new = _gathered(old, new, edits)
+    wanted = topics.logged_keys(record for record in edits if record["action"] not in ("remove", "reject"))
+    edited = sorted((t for t in old.topics if t.key in wanted and t.depth), key=lambda topic: topic.depth)
+    if routing:
+        new = with_restored(old, new, [topic.key for topic in edited], routing)
+    new = _gathered(old, new, edited)
     matched = match_topics(old, new, lost)
     if routing:
         matched = _confirmed(matched, new, edits, routing)
@@ -59,11 +64,10 @@ def _confirmed(
     return {was: now for was, now in matched.items() if votes[was] >= 0}
 
 
-def _gathered(old: Taxonomy, new: Taxonomy, edits: Sequence[log.Record]) -> Taxonomy:
+def _gathered(old: Taxonomy, new: Taxonomy, edited: Sequence[Topic]) -> Taxonomy:
     """An edited topic that the new run has broken up comes back, as the parent of its pieces."""
-    wanted = topics.logged_keys(record for record in edits if record["action"] not in ("remove", "reject"))
     counts, restored = None, []
-    for topic in sorted((t for t in old.topics if t.key in wanted and t.depth), key=lambda t: t.depth):
+    for topic in edited:
         counts = counts or overlap(old, new)
         pieces = _pieces(topic.key, new, counts)
         best = max(counts.dice(topic.key, key) for key in new.topic)

@@ -52,7 +52,7 @@ def rebuild(draft: Draft, node: Topic, parts: Mapping[str, Any], routing: Routin
             key, part["name"], node.key, node.depth + 1, part["score"], 0, part["coherence"], owned, uri
         )
         draft.topics.add(made)
-        _take_terms(draft, node.key, key, part["terms"])
+        take_terms(draft, node.key, key, part["terms"])
         documents += [
             Document(name, key, score, text, None, *digest)
             for name, score, text, *digest in part["documents"]
@@ -78,7 +78,7 @@ def _take_documents(draft: Draft, source: str, key: str, documents: Sequence[Doc
     draft.topics.update(draft.topics.slots(key=key), size=len(draft.documents.slots(topic=key)))
 
 
-def _take_terms(draft: Draft, source: str, key: str, terms: Sequence[Any]) -> None:
+def take_terms(draft: Draft, source: str, key: str, terms: Sequence[Any]) -> None:
     """A term whose home is now in another topic stays there, and is only borrowed."""
     for name, score, rank in terms:
         term = draft.terms.first(name=name)

@@ -1,6 +1,6 @@
 """What carrying edits over needs of the inducer, which this stage cannot import."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from taxograph.model import Document, Taxonomy
@@ -18,6 +18,9 @@ class Routing(Protocol):
 
     def resorted(self, old: Taxonomy, new: Taxonomy) -> list[Document] | None:
         """Documents of `new` in the topics of `old`; None if `old` has them already, or cannot classify."""
+
+    def restore(self, tree: Taxonomy, key: str, digests: Collection[str]) -> Taxonomy:
+        """Gives the topic these documents, and those like them. Returns `tree` itself if it cannot."""
 
     def teach(
         self,

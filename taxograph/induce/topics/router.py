@@ -139,7 +139,7 @@ class Router:
         closeness = index.closeness(neighbours)
         if examples.sets:
             matches = examples.match(vectors, neighbours)
-            near = np.maximum(closeness, index.closeness_of(matches.similarity))
+            near = np.maximum(closeness, index.closeness_to_examples(matches.similarity, matches.density))
             routed, closeness = _taken(routed, matches), np.where(matches.margins > 0, near, closeness)
         closeness[~vectors.any(axis=1)] = -np.inf
         return routed._replace(comparison=Comparison(vectors, neighbours, closeness))

@@ -16,6 +16,8 @@ from taxograph.model import Corpus, Taxonomy, text_digest
 MAX_EXAMPLES = 2000  # In one edit; every document is compared with each of them.
 # The centroid of a few examples lies off their subject's, and a description is not worded like a document.
 EXAMPLE_BONUS, DESCRIPTION_BONUS = 0.07, 0.12
+FEW_EXAMPLES = 5  # With more, the bonus shrinks as the error of a mean does.
+HASHED_BONUS = 0.03  # Without the encoder, a few examples show only some of a subject's words.
 
 
 def taught(
@@ -28,7 +30,7 @@ def taught(
     vectors = _vectors(router, texts)
     if not (has_words := vectors.any(axis=1)).any():
         raise InputError("The examples hold no word that the tree can use; give some documents' texts")
-    bonus = EXAMPLE_BONUS if examples else DESCRIPTION_BONUS
+    bonus = _bonus(router, len(examples))
     return _with_set(tree, key, vectors[has_words], digests(texts)[has_words], bonus)
 
 
@@ -80,7 +82,14 @@ def moved(
         np.array([vectors[row] for row in used]),
         np.array([numbers[row] for row in used], np.uint64),
     )
-    return _with_set(tree, key, matrix, ids, EXAMPLE_BONUS)
+    return _with_set(tree, key, matrix, ids, _bonus(router, len(used)))
+
+
+def _bonus(router: Router, examples: int) -> float:
+    hashed = HASHED_BONUS * (router.require_index().idf is not None)
+    if not examples:
+        return DESCRIPTION_BONUS + hashed
+    return (EXAMPLE_BONUS + hashed) * min(1, FEW_EXAMPLES / examples) ** 0.5
 
 
 def _vectors(router: Router, texts: Sequence[str]) -> np.ndarray:

@@ -1,7 +1,10 @@
 """What carrying a tree's edits over to a new run needs of the classifiers."""
 
-from collections.abc import Sequence
+from collections import Counter
+from collections.abc import Collection, Sequence
+from contextlib import suppress
 from itertools import cycle
+from statistics import median
 
 import numpy as np
 
@@ -9,11 +12,20 @@ from taxograph import parallel
 from taxograph.errors import ModelError
 from taxograph.induce.topics import teaching
 from taxograph.induce.topics.adaptive.splitting import graft_split
+from taxograph.induce.topics.adaptive.stage import INVERSE_TEMPERATURE, encoder_of, stages_of
 from taxograph.induce.topics.documents import place
+from taxograph.induce.topics.exemplars.examples import ExampleSet, examples_of
+from taxograph.induce.topics.exemplars.index import ARTIFACT, ExemplarIndex, read_index
 from taxograph.induce.topics.router import Router
-from taxograph.model import Corpus, Document, Taxonomy, text_digest
+from taxograph.induce.topics.tree import with_documents
+from taxograph.model import ROOT_KEY, Corpus, Document, Taxonomy, text_digest
+from taxograph.model.graph import adjacency
+from taxograph.vectors.table import unit
 
 MIN_COMPARED, PER_TOPIC = 3000, 30  # Documents that are sent down the old tree.
+MIN_MEDIAN_FIT = 0.6  # Of the documents that go to an old topic; its own kind has 0.9.
+UNLIKE = 0.05  # Without the corpus, a document fits unless it is lonelier than this share of the old ones.
+VOTERS, BLOCK = 5, 500  # Nearest old documents; and new ones that are compared at once.
 ENOUGH_SHARED = 0.8  # Where the old tree holds this share of the new documents, it has placed them already.
 
 
@@ -33,30 +45,32 @@ class Transfer:
             return place(tree, self.corpus, runner, Router.of(tree), only=names)[0]
 
     def homes(self, tree: Taxonomy, texts: Sequence[str]) -> list[str] | None:
-        if not (tree.artifacts and texts):
-            return None
-        router = Router.of(tree)
-        try:
-            topics = np.concatenate([router.topics(routed)[0] for routed in router.in_shards(texts)])
-        except ModelError:  # The caller's own encoder, or a folder that is gone.
-            return None
-        return [tree.topics[number].key for number in topics.tolist()]
+        return [key for key, _ in _routed(tree, texts)] or None
 
     def resorted(self, old: Taxonomy, new: Taxonomy) -> list[Document] | None:
         held = {document.digest for document in old.documents} - {None}
         if sum(document.digest in held for document in new.documents) >= ENOUGH_SHARED * len(new.documents):
             return None
-        if texts := self._sample(new, max(MIN_COMPARED, PER_TOPIC * max(len(old.topics), len(new.topics)))):
-            homes = dict(zip(texts, self.homes(old, list(texts.values())) or (), strict=False))
-            return [d._replace(topic=homes[d.digest]) for d in new.documents if d.digest in homes] or None
-        # Without the corpus, a topic's typical documents stand for all of its documents.
-        typical = [document for document in new.documents if document.excerpt]
-        listed: dict[str, list[str]] = {}
-        found = self.homes(old, [document.excerpt or "" for document in typical])
-        for document, home in zip(typical, found or (), strict=False):
-            listed.setdefault(document.topic, []).append(home)
-        turns = {key: cycle(each) for key, each in listed.items()}
-        return [d._replace(topic=next(turns[d.topic])) for d in new.documents if d.topic in turns] or None
+        texts = self._sample(new, max(MIN_COMPARED, PER_TOPIC * max(len(old.topics), len(new.topics))))
+        homes = dict(zip(texts, _without_strays(_routed(old, list(texts.values()))), strict=False))
+        if homes := homes or _by_exemplars(old, new):
+            return [d._replace(topic=homes[d.digest]) for d in new.documents if d.digest in homes]
+        return _by_typical_documents(old, new) or None
+
+    def restore(self, tree: Taxonomy, key: str, digests: Collection[str]) -> Taxonomy:
+        if not tree.artifacts or Router.of(tree).index is None:
+            return tree
+        sources = {document.topic for document in tree.documents if document.digest in digests}
+        try:
+            tree = self.teach(tree, key, (), None, list(digests))
+            placed = self.place(tree, {d.name for d in tree.documents if d.topic in sources}) or ()
+        except ModelError:
+            return tree
+        taken = {document.digest: document.score for document in placed if document.topic == key}
+        documents = [
+            d._replace(topic=key, score=taken[d.digest]) if d.digest in taken else d for d in tree.documents
+        ]
+        return with_documents(tree, documents)
 
     def _sample(self, new: Taxonomy, count: int) -> dict[str, str]:
         """Texts by digest. The lowest digests are a fair sample, in whatever order the corpus is."""
@@ -78,3 +92,66 @@ class Transfer:
         if len(rows) < max(len(wanted), 1) and (examples or description):
             return teaching.taught(tree, router, key, examples, description)
         return tree
+
+
+def _routed(tree: Taxonomy, texts: Sequence[str]) -> list[tuple[str, float]]:
+    """Each text's topic and fit; nothing if the tree cannot classify."""
+    if not (tree.artifacts and texts):
+        return []
+    router, found = Router.of(tree), list[tuple[str, float]]()
+    with suppress(ModelError):  # The caller's own encoder, or a folder that is gone.
+        for routed in router.in_shards(texts, compare=True):
+            keys = (tree.topics[number].key for number in router.topics(routed)[0].tolist())
+            found += zip(keys, router.fit(routed).tolist(), strict=True)
+    return found
+
+
+def _without_strays(routed: list[tuple[str, float]]) -> list[str]:
+    """Every document goes somewhere. A topic that gets mostly misfits has met another subject."""
+    fits = adjacency(routed)
+    strays = {key for key, each in fits.items() if median(each) < MIN_MEDIAN_FIT}
+    return [ROOT_KEY if key in strays else key for key, _ in routed]
+
+
+def _by_exemplars(old: Taxonomy, new: Taxonomy) -> dict[str, str]:
+    """Without the corpus: by digest, the topic of the nearest old documents to each new exemplar."""
+    if not all(ARTIFACT in tree.artifacts for tree in (old, new)):
+        return {}
+    before, after = (read_index(tree.artifacts[ARTIFACT]) for tree in (old, new))
+    encoders = [encoder_of(tree.artifacts) for tree in (old, new)]
+    if (before.idf is None) != (after.idf is None) or (after.idf is None and encoders[0] != encoders[1]):
+        return {}
+    topic = {int(document.digest, 16): document.topic for document in old.documents if document.digest}
+    sets: list[ExemplarIndex | ExampleSet] = [before, *examples_of(old.artifacts).sets]
+    keys = [topic.get(digest, ROOT_KEY) for each in sets for digest in each.digests.tolist()]
+    known = _detail(np.vstack([each.vectors for each in sets]), old)
+    asked, routed = _detail(after.vectors, new)[:MIN_COMPARED], []
+    if known.shape[1] != asked.shape[1]:
+        return {}
+    among_old = known[:BLOCK] @ known.T
+    np.fill_diagonal(among_old, 0)
+    least = np.quantile(among_old.max(axis=1), UNLIKE)
+    for block in np.array_split(asked, len(asked) // BLOCK + 1):
+        for row in block @ known.T:
+            votes: Counter[str] = Counter()
+            for near in np.argpartition(-row, min(VOTERS, len(row) - 1))[:VOTERS].tolist():
+                votes[keys[near]] += np.exp(INVERSE_TEMPERATURE * row[near])
+            routed.append((votes.most_common(1)[0][0], float(row.max() >= least)))
+    homes = _without_strays(routed)
+    digests = {int(document.digest, 16): document.digest for document in new.documents if document.digest}
+    return {digests[n]: home for n, home in zip(after.digests.tolist(), homes, strict=False) if n in digests}
+
+
+def _detail(vectors: np.ndarray, tree: Taxonomy) -> np.ndarray:
+    """The half of the vectors that does not depend on the tree."""
+    start = 0 if "taxogen" in tree.artifacts else stages_of(tree.artifacts)[0].centroids.shape[1]
+    return unit(vectors[:, start:].astype(np.float32))
+
+
+def _by_typical_documents(old: Taxonomy, new: Taxonomy) -> list[Document]:
+    """The last resort: a topic's excerpts stand for all of its documents."""
+    typical = [document for document in new.documents if document.excerpt]
+    routed = _routed(old, [document.excerpt or "" for document in typical])
+    listed = adjacency((document.topic, home) for document, (home, _) in zip(typical, routed, strict=False))
+    turns = {key: cycle(each) for key, each in listed.items()}
+    return [d._replace(topic=next(turns[d.topic])) for d in new.documents if d.topic in turns]

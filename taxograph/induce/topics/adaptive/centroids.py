@@ -34,6 +34,7 @@ def fit_stage(
                 child.score = round(max(0, float(pair[0] @ pair[1])), 4)
     centroids = unit(np.array([points[branch.rows].sum(axis=0) for branch in branches]))
     centroids[[bool(branch.children) for branch in branches]] *= PARENT_DISCOUNT
+    centroids *= np.array([branch.reach for branch in branches])[:, None]
     stage = RoutingStage(space.projection, centroids, first, shares)
     for _ in branches:
         clusters = _route(stage, space.points, before)

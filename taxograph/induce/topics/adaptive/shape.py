@@ -29,6 +29,7 @@ SILHOUETTE_SAMPLE = 6000  # Documents on which widths are compared.
 @dataclass(kw_only=True, eq=False)
 class Branch(Node):
     rows: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # Documents here and below.
+    reach: float = 1  # The length of its centroid.
     key: str | None = None  # Set where the topic exists already, and keeps its name.
     children: list["Branch"] = field(default_factory=list)  # type: ignore[assignment]
 

@@ -11,8 +11,9 @@ from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
 from taxograph.induce.topics.adaptive.shape import MAX_CHILDREN, Branch, build_levels, silhouettes
 from taxograph.induce.topics.adaptive.space import Space
 
-# Templates get one of the topics asked for, unless the other documents lose more silhouette than this.
-MAX_SILHOUETTE_LOSS = 0.002
+# Templates get one of the topics asked for, unless the others lose more than this share of their silhouette.
+MAX_SILHOUETTE_LOSS = 0.07
+REACH = 0.8  # Their documents lie right at their centroids, so those need not draw others in.
 
 
 class TemplateBranch(NamedTuple):
@@ -26,7 +27,7 @@ def build_beside_templates(
 ) -> TemplateBranch | None:
     """Builds the tree under `top`. The sample begins with `sizes` documents of each template."""
     *parts, top.rows = np.split(space.core, np.searchsorted(space.core, np.cumsum(sizes, dtype=int)))
-    leaves = [Branch(rows=rows) for rows in parts if len(rows)]
+    leaves = [Branch(rows=rows, reach=REACH) for rows in parts if len(rows)]
     if not leaves or len(top.rows) < MAX_CHILDREN:
         top.rows = space.core
         build_levels(top, space, settings)
@@ -36,7 +37,7 @@ def build_beside_templates(
         settings = replace(settings, levels=(levels[0] - 1, *levels[1:]))
     build_levels(top, space, settings)
     is_leaf = bool(levels) or not any(child.children for child in top.children)
-    branch = Branch(rows=np.concatenate(parts), children=leaves if len(leaves) > 1 else [])
+    branch = Branch(rows=np.concatenate(parts), children=leaves if len(leaves) > 1 else [], reach=REACH)
     top.children.append(branch)
     top.rows = space.core
     return TemplateBranch(branch, is_topic, is_leaf)
@@ -46,7 +47,7 @@ def _can_spare_one(rows: np.ndarray, width: int, space: Space, seed: int) -> boo
     if width <= 2 or width >= min(MAX_CHILDREN, len(rows)):
         return width > 2
     fewer, asked = silhouettes(rows, space, [width - 1, width], np.random.default_rng(seed), restarts=10)
-    return fewer >= asked - MAX_SILHOUETTE_LOSS
+    return fewer >= asked - MAX_SILHOUETTE_LOSS * abs(asked)
 
 
 def fold_templates(top: Branch, templated: TemplateBranch) -> None:

@@ -10,6 +10,7 @@ import numpy as np
 from taxograph.induce.topics.artifacts import numbered, pack, unpack, with_next
 from taxograph.induce.topics.exemplars.index import Neighbours
 from taxograph.induce.topics.exemplars.vectors import SCALE, cosines, quantized
+from taxograph.vectors.table import unit
 
 _PREFIX = "examples-"
 
@@ -28,11 +29,23 @@ class ExampleSet:
     def of(cls, cluster: int, vectors: np.ndarray, digests: np.ndarray, bonus: float) -> "ExampleSet":
         return cls(cluster, vectors, digests, quantized(vectors.sum(axis=0, dtype=np.float32)), bonus)
 
+    @cached_property
+    def density(self) -> float:
+        """The mean cosine of an example to the centroid of the others; 1 for a single one."""
+        points = unit(self.vectors.astype(np.float32))
+        return float(cosines_to_others(points).mean()) if len(points) > 1 else 1.0
+
+
+def cosines_to_others(points: np.ndarray) -> np.ndarray:
+    """Each point's cosine to the centroid of the rest."""
+    return np.einsum("ij,ij->i", points, unit(points.sum(axis=0) - points))
+
 
 class Matches(NamedTuple):
     clusters: np.ndarray  # The best set's, for each document.
     margins: np.ndarray  # Above zero where that set takes the document.
     similarity: np.ndarray
+    density: np.ndarray  # Of that set.
 
 
 @dataclass(frozen=True, eq=False)
@@ -47,7 +60,9 @@ class Examples:
         """`others` are the documents' neighbours among the tree's own."""
         queries, others_similarity = vectors.astype(np.float32), others.similarity
         itself = (queries**2).sum(axis=1) / np.float32(SCALE**2)
-        best = Matches(np.zeros(len(queries), int), np.full(len(queries), -np.inf), np.zeros(len(queries)))
+        best = Matches(
+            np.zeros(len(queries), int), np.full(len(queries), -np.inf), *np.zeros((2, len(queries)))
+        )
         for each in self.sets:
             nearest = cosines(queries, each.vectors).max(axis=1)
             central = cosines(queries, each.centroid[None])[:, 0] + each.bonus
@@ -57,7 +72,7 @@ class Examples:
             margins[itself == 0] = -1
             wins = margins >= best.margins
             best.clusters[wins], best.margins[wins] = each.cluster, margins[wins]
-            best.similarity[wins] = np.maximum(central, nearest)[wins]
+            best.similarity[wins], best.density[wins] = np.maximum(central, nearest)[wins], each.density
         return best
 
 

@@ -94,9 +94,10 @@ class ExemplarIndex:
     def closeness(self, found: Neighbours) -> np.ndarray:
         return found.similarity - DENSITY_WEIGHT * self.density[found.rows].mean(axis=1, dtype=np.float32)
 
-    def closeness_of(self, similarity: np.ndarray) -> np.ndarray:
-        """For a similarity to something that is no exemplar, and is taken to be as dense as they are."""
-        return similarity - DENSITY_WEIGHT * self.density.mean(dtype=np.float32)
+    def closeness_to_examples(self, similarity: np.ndarray, density: np.ndarray) -> np.ndarray:
+        """As near to a set of examples as they are to one another is as close as the median document."""
+        usual = np.minimum(density, self.density.mean(dtype=np.float32) or 1)
+        return np.interp(0.5, QUANTILES, self.quantiles) + similarity - usual
 
     def fit(self, closeness: np.ndarray) -> np.ndarray:
         """From 0 to 1: a half at the threshold, and `MEDIAN_FIT` for the tree's median document."""

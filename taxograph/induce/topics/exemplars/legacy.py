@@ -8,9 +8,9 @@ from taxograph.induce.topics.adaptive.stage import RoutingStage
 from taxograph.induce.topics.exemplars.index import NEIGHBOURS, QUANTILES, ExemplarIndex
 from taxograph.induce.topics.exemplars.vectors import joined
 
-# The cosine of a new document to its centroid, at these quantiles: the lower end of what four corpora gave.
-_AT, _COSINES = (0, 0.025, 0.1, 0.5, 1), (0, 0.45, 0.6, 0.8, 1)
-_LEAF_SIMILARITY = 0.7
+# The cosine of a new document to its centroid, by quantile: the lowest that CLINC150 and newsgroups gave.
+_AT, _COSINES = (0, 0.025, 0.1, 0.5, 1), (0, 0.5, 0.67, 0.86, 1)
+_LEAF_SIMILARITY = 0.6
 
 
 @lru_cache(maxsize=4)

@@ -9,13 +9,13 @@ from operator import or_
 import numpy as np
 
 from taxograph.induce.topics.artifacts import numbered, pack, unpack, with_next
-from taxograph.induce.topics.noise.shingles import NUMBER, TOKEN, Shingles, run_lengths
+from taxograph.induce.topics.noise.shingles import NUMBER, TOKEN, Shingles
 
 MIN_DOCUMENTS = 5  # That share a passage.
 MAX_PASSAGES = 1000  # Trigrams that are tried as the start of one.
 MIN_PRESENCE = 0.75  # A passage's trigrams are in this share of its documents; names and dates are not.
-MIN_COVERAGE = 0.6  # A sentence goes if this share of its words are a passage's, and so its slots go too.
-LONG_RUN = 10  # So many shared words in a row go even from inside a sentence.
+MIN_COVERAGE = 0.5  # A sentence goes if this share of its words are a passage's, and the rest are its slots.
+LONG_RUN = 9  # So many shared words in a row go even if they only begin or end a sentence.
 MIN_OWN_WORDS = 4  # With fewer of its own, a document is a filled-in template, and no message.
 MAX_OWN_SHARE = 0.4  # A sentence is a document's own if it is much rarer than the passage beside it.
 MIN_SHARE = 0.03  # Of all words. Less cannot make a topic, and is not worth the time to remove.
@@ -47,7 +47,7 @@ class Boilerplate:
         if not len(self.trigrams):
             return texts
         shingles = Shingles.of(texts)
-        removed = _removed(shingles, _covered(shingles, np.isin(shingles.trigrams, self.trigrams)))
+        removed = _removed(shingles, shingles.covered(np.isin(shingles.trigrams, self.trigrams)))
         left = shingles.per_text(~removed & (shingles.words > NUMBER))
         for row in np.flatnonzero((shingles.per_text(removed) > 0) & (left > 0)).tolist():
             texts[row] = _without(
@@ -70,49 +70,60 @@ def _read(data: bytes) -> Boilerplate:
     return Boilerplate(arrays["trigrams"], values["quotes"])
 
 
-def find_boilerplate(texts: Sequence[str]) -> Boilerplate:
-    """The passages that recur, word for word, in documents that otherwise differ."""
-    unquoted = list(map(_unquoted, texts))
-    quotes = sum(map(len, unquoted)) < (1 - MIN_SHARE) * sum(map(len, texts))
-    shingles = Shingles.of(unquoted if quotes else texts)
+def has_quotes(texts: Sequence[str]) -> bool:
+    return sum(len(_unquoted(text)) for text in texts) < (1 - MIN_SHARE) * sum(map(len, texts))
+
+
+def find_passages(shingles: Shingles) -> np.ndarray:
+    """The trigrams of the passages that recur, word for word, in documents that otherwise differ."""
+    is_frequent, enough = shingles.trigram_frequency >= MIN_DOCUMENTS, MIN_SHARE * shingles.is_word.sum()
+    at_most = _removed(shingles, shingles.covered(is_frequent))
+    at_most &= (shingles.per_text(shingles.is_word & ~at_most) > 0)[shingles.rows] | _has_sentences(shingles)
+    if at_most.sum() < enough:
+        return np.zeros(0, np.uint64)
     frequency = _sentence_frequency(shingles)
     is_shared = np.zeros(len(shingles.words), bool)  # The middle words of the passages' trigrams.
     is_tried, removed = is_shared.copy(), is_shared.copy()
-    for seed in shingles.frequent_trigrams(MIN_DOCUMENTS, MAX_PASSAGES):
-        rows = np.unique(shingles.rows[seed[~(is_tried | removed)[seed]]])
+    for seed in shingles.commonest_trigrams(is_frequent & at_most, MAX_PASSAGES):
+        rows = np.unique(shingles.rows[seed[~is_tried[seed] & ~removed[seed]]])
         if len(rows) < MIN_DOCUMENTS:
             continue
         group, places = shingles.subset(rows)
         is_common = group.document_frequency(group.trigrams) >= MIN_PRESENCE * len(rows)
         is_common &= group.is_word
         is_tried[places] |= is_common
-        gone = _removed(group, _covered(group, is_common | is_shared[places]))
-        if np.median(group.per_text(gone & ~removed[places])) == 0:
-            continue
+        # By itself, or else words that often come before a known signature would pass as part of it.
+        covered = group.covered(is_common) & ~removed[places]
+        gone = _removed(group, covered)
         is_own = (frequency[places] <= max(1, MAX_OWN_SHARE * len(rows))) & (group.words > NUMBER)
-        if group.longest_run(is_own & ~gone & ~_covered(group, is_common)) >= MIN_OWN_WORDS:
+        has_own = group.longest_run(is_own & ~(gone | covered | removed[places])) >= MIN_OWN_WORDS
+        if has_own and (group.per_text(gone) > 0).mean() >= MIN_PRESENCE:
             is_shared[places] |= is_common & gone
             removed[places] |= gone
-    is_much = (removed & shingles.is_word).sum() >= MIN_SHARE * shingles.is_word.sum()
-    return Boilerplate(np.unique(shingles.trigrams[is_shared & is_much]), quotes)
+    return np.unique(shingles.trigrams[is_shared & (removed.sum() >= enough)])
+
+
+def _has_sentences(shingles: Shingles) -> np.ndarray:
+    """For each place, whether its text has more than one."""
+    return (shingles.per_text(shingles.is_word & ~np.roll(shingles.is_word, 1)) > 1)[shingles.rows]
 
 
 def _unquoted(text: str) -> str:
     if "\n" not in text or not (">" in text or "--" in text or "__" in text):
         return text
     own = _QUOTE.sub("", text)
-    return own.strip() if own != text and len(own.split(maxsplit=2)) > 2 else text
-
-
-def _covered(shingles: Shingles, is_middle: np.ndarray) -> np.ndarray:
-    return (is_middle | np.roll(is_middle, 1) | np.roll(is_middle, -1)) & shingles.is_word
+    return own.strip() if own != text and any(map(str.isalpha, own)) else text
 
 
 def _removed(shingles: Shingles, covered: np.ndarray) -> np.ndarray:
-    """The sentences that are mostly covered, and the long runs."""
-    sentences = shingles.sentences
-    is_gone = np.bincount(sentences, covered) >= MIN_COVERAGE * np.bincount(sentences, shingles.is_word)
-    return (is_gone[sentences] | (run_lengths(covered) >= LONG_RUN)) & shingles.is_word
+    """The long runs, and the sentences that are covered but for names and numbers."""
+    sentences, is_word = shingles.sentences, shingles.is_word
+    is_gone = np.bincount(sentences, covered) >= MIN_COVERAGE * np.bincount(sentences, is_word)
+    is_gone &= np.bincount(sentences, shingles.is_ordinary & ~covered) == 0
+    # Runs go on from one sentence to the next, but not into the next text.
+    runs = np.cumsum((is_word & ~covered) | (np.diff(shingles.rows, prepend=-1) > 0))
+    is_long = (np.bincount(runs, covered) >= LONG_RUN) & (np.bincount(runs, ~is_word) > 0)
+    return (is_gone[sentences] & is_word) | (is_long[runs] & covered)
 
 
 def _sentence_frequency(shingles: Shingles) -> np.ndarray:

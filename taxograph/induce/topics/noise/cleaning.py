@@ -2,12 +2,13 @@
 
 import string
 from collections.abc import Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from taxograph import progress
 from taxograph.errors import plural
-from taxograph.induce.topics.noise.boilerplate import Boilerplate, find_boilerplate
+from taxograph.induce.topics.noise.boilerplate import Boilerplate, find_passages, has_quotes
 from taxograph.induce.topics.noise.shingles import Shingles
 from taxograph.induce.topics.noise.templates import find_templates, follows
 from taxograph.induce.topics.sample import Sample
@@ -15,7 +16,7 @@ from taxograph.induce.topics.tree import excerpt
 from taxograph.model.corpus import SHARD_SIZE
 
 # What is common enough to matter shows in this much of the sample.
-EXAMINED_DOCUMENTS, EXAMINED_CHARACTERS = 5000, 1_000_000
+EXAMINED_DOCUMENTS, EXAMINED_CHARACTERS = 4000, 600_000
 KEPT_OF_TEMPLATE = 16  # Enough to be one another's nearest neighbours, and to give their topic terms.
 MIN_OTHERS = 20  # With fewer documents outside the templates, the slots are the subject.
 SHOWN_CHARACTERS = 60
@@ -25,10 +26,13 @@ _IGNORED = (string.digits + string.punctuation + string.whitespace).encode()
 def clean_sample(sample: Sample, known: Boilerplate | None = None) -> tuple[Sample, Boilerplate]:
     """Also returns the boilerplate that it found beyond `known`, and notes what it did."""
     with progress.stage("cleaning"):
-        texts = _stripped(known or Boilerplate(), sample.texts)
-        found = find_boilerplate(_examined(texts))
-        texts = _stripped(found | known if known else found, sample.texts) if found else texts
-        templates = _template_rows(texts)
+        known = known or Boilerplate()
+        examined = known.strip(_examined(sample.texts))
+        found = Boilerplate(quotes=has_quotes(examined))
+        shingles = Shingles.of(found.strip(examined))
+        found = replace(found, trigrams=find_passages(shingles))
+        texts = _stripped(known | found, sample.texts)
+        templates = _template_rows(Shingles.of(texts[: len(examined)]) if found else shingles, texts)
         is_templated = np.zeros(len(texts), bool)
         is_templated[np.concatenate([np.zeros(0, int), *templates])] = True
         others = _distinct(texts, np.flatnonzero(~is_templated).tolist())
@@ -56,8 +60,8 @@ def _examined(texts: list[str]) -> list[str]:
     return first[: np.searchsorted(np.cumsum(list(map(len, first))), EXAMINED_CHARACTERS) + 1]
 
 
-def _template_rows(texts: list[str]) -> list[np.ndarray]:
-    if not (templates := find_templates(_examined(texts))):
+def _template_rows(examined: Shingles, texts: list[str]) -> list[np.ndarray]:
+    if not (templates := find_templates(examined)):
         return []
     labels = np.full(len(texts), -1)
     for at in range(0, len(texts), SHARD_SIZE):

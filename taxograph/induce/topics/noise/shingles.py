@@ -17,9 +17,12 @@ _MULTIPLIER = np.uint64(0x9E3779B97F4A7C15)
 
 @lru_cache(maxsize=2**16)
 def _hash(token: str) -> int:
+    """Twice the hash, plus one for an ordinary word."""
     if not (token[0].isalnum() or token[0] == "_"):
-        return BOUNDARY
-    return NUMBER if _VARIABLE.search(token) else 2 + zlib.crc32(token.casefold().encode(errors="replace"))
+        return 2 * BOUNDARY
+    if _VARIABLE.search(token):
+        return 2 * NUMBER
+    return 2 * (2 + zlib.crc32(token.casefold().encode(errors="replace"))) + (not token[0].isupper())
 
 
 def run_lengths(marked: np.ndarray) -> np.ndarray:
@@ -33,6 +36,7 @@ class Shingles:
     """Many texts in one array, each between two boundaries of its own."""
 
     words: np.ndarray
+    is_ordinary: np.ndarray  # A word without a capital or digit, and so no name, date or address.
     starts: np.ndarray  # Text `i` is `words[starts[i] : starts[i + 1]]`.
 
     @classmethod
@@ -42,7 +46,8 @@ class Shingles:
         for text in texts:
             words += [BOUNDARY, *map(_hash, TOKEN.findall(text)), BOUNDARY]
             starts.append(len(words))
-        return cls(np.array(words, np.uint64), np.array(starts))
+        hashes, is_ordinary = np.divmod(np.array(words, np.uint64), np.uint64(2))
+        return cls(hashes, is_ordinary > 0, np.array(starts))
 
     def __len__(self) -> int:
         return len(self.starts) - 1
@@ -83,7 +88,7 @@ class Shingles:
         lengths = np.diff(self.starts)[rows]
         starts = np.concatenate([[0], np.cumsum(lengths)])
         places = np.repeat(self.starts[rows] - starts[:-1], lengths) + np.arange(starts[-1])
-        return Shingles(self.words[places], starts), places
+        return Shingles(self.words[places], self.is_ordinary[places], starts), places
 
     def document_frequency(self, hashes: np.ndarray) -> np.ndarray:
         """For each place, the number of texts that hold its hash anywhere."""
@@ -92,10 +97,17 @@ class Shingles:
         distinct = pairs[np.diff(pairs, prepend=-1) > 0]
         return np.bincount(distinct // len(self))[kinds]
 
-    def frequent_trigrams(self, min_texts: int, limit: int) -> list[np.ndarray]:
-        """The places of each of the commonest trigrams."""
-        frequency = self.document_frequency(self.trigrams) * self.is_word
-        places = np.flatnonzero(frequency >= min_texts)
-        places = places[np.lexsort((self.trigrams[places], -frequency[places]))]
+    @cached_property
+    def trigram_frequency(self) -> np.ndarray:
+        return self.document_frequency(self.trigrams) * self.is_word
+
+    def covered(self, is_middle: np.ndarray) -> np.ndarray:
+        """The words of the trigrams that have these middle words."""
+        return (is_middle | np.roll(is_middle, 1) | np.roll(is_middle, -1)) & self.is_word
+
+    def commonest_trigrams(self, among: np.ndarray, limit: int) -> list[np.ndarray]:
+        """The marked places of each trigram."""
+        places = np.flatnonzero(among)
+        places = places[np.lexsort((self.trigrams[places], -self.trigram_frequency[places]))]
         cuts = np.flatnonzero(np.diff(self.trigrams[places]))[:limit] + 1
         return np.split(places, cuts)[:limit] if len(places) else []

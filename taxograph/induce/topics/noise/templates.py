@@ -1,33 +1,40 @@
 """Documents that are one text with different slots filled in, such as automatic notices."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from taxograph.induce.topics.noise.shingles import NUMBER, Shingles
 
-MIN_DOCUMENTS, MIN_SHARE = 25, 0.005  # Fewer cannot crowd other subjects out.
+CROWDING = 0.15  # Templates with less of a corpus, all together, leave the other subjects room enough.
+# Documents of one template. Dozens of people may paraphrase one another, so a few count only if they crowd.
+MIN_DOCUMENTS, SURELY_ENOUGH = 25, 50
+MIN_SHARED = 0.25  # Of a templated document's words, at least so many are in frequent trigrams.
+TESTED = 100  # Documents from which a template's fixed words are read.
 MAX_SEEDS = 300  # Trigrams that are tried as a part of one.
 MIN_PRESENCE = 0.75  # A fixed word is in this share of a template's documents, and each has as many of them.
 MIN_COVERAGE = 0.5  # Of a document's words, the fixed ones are at least this share.
 MIN_IN_ORDER = 0.5  # Of the fixed words, this share always follow the same word.
-MAX_SLOT_WORDS = 6  # A longer stretch of free text has a subject of its own.
+MAX_FREE_WORDS = 4  # In the slots, beside names and numbers. More have a subject of their own.
 MIN_FIXED_WORDS = 8  # People who ask the same thing share up to seven: "what is the routing number for my".
 # A shorter text must be nearly always the same, and hold a number.
 MIN_NUMBERED_WORDS, NUMBERED_PRESENCE = 4, 0.98
 
 
-def find_templates(texts: Sequence[str]) -> list[np.ndarray]:
+def find_templates(shingles: Shingles) -> list[np.ndarray]:
     """The hashes of each template's fixed words, the commonest template first."""
-    shingles, templates = Shingles.of(texts), []
-    least = max(MIN_DOCUMENTS, round(MIN_SHARE * len(texts)))
-    is_free = np.ones(len(texts), bool)
-    for seed in shingles.frequent_trigrams(least, MAX_SEEDS):
+    least = int(np.clip(CROWDING * len(shingles), MIN_DOCUMENTS, SURELY_ENOUGH))
+    is_frequent = shingles.trigram_frequency >= least
+    may_be = shingles.per_text(shingles.covered(is_frequent)) > MIN_SHARED * shingles.per_text(
+        shingles.is_word
+    )
+    if may_be.mean() < CROWDING:
+        return []
+    is_free, templates = np.ones(len(shingles), bool), []
+    for seed in shingles.commonest_trigrams(is_frequent & may_be[shingles.rows], MAX_SEEDS):
         rows = np.unique(shingles.rows[seed])
         if len(rows := rows[is_free[rows]]) < least:
             continue
-        group = shingles.subset(rows)[0]
-        presence = group.document_frequency(group.words) * group.is_word / len(rows)
+        group = shingles.subset(rows[:TESTED])[0]
+        presence = group.document_frequency(group.words) * group.is_word / len(group)
         fixed = np.unique(group.words[presence >= MIN_PRESENCE])
         sure = presence >= NUMBERED_PRESENCE
         is_numbered = (
@@ -38,14 +45,14 @@ def find_templates(texts: Sequence[str]) -> list[np.ndarray]:
         if (len(fixed) >= MIN_FIXED_WORDS or is_numbered) and _is_template(group, fixed):
             templates.append(fixed)
             is_free &= ~follows(shingles, fixed)
-    return templates
+    return templates if (~is_free).mean() >= CROWDING else []
 
 
 def _is_template(group: Shingles, fixed: np.ndarray) -> bool:
     is_common = (group.document_frequency(group.bigrams) >= MIN_PRESENCE * len(group)) & group.is_word
     in_order = len(np.unique(group.bigrams[is_common])) >= MIN_IN_ORDER * len(fixed)
-    slot = group.longest_run(~(is_common | np.roll(is_common, -1)) & (group.words > NUMBER))
-    return in_order and slot <= MAX_SLOT_WORDS and follows(group, fixed).mean() >= MIN_PRESENCE
+    free = np.median(group.per_text(group.is_ordinary & ~np.isin(group.words, fixed)))
+    return in_order and free <= MAX_FREE_WORDS and follows(group, fixed).mean() >= MIN_PRESENCE
 
 
 def follows(shingles: Shingles, fixed: np.ndarray) -> np.ndarray:

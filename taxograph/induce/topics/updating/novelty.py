@@ -4,6 +4,7 @@ import numpy as np
 
 from taxograph.induce.topics.adaptive.algebra import neighbours
 from taxograph.induce.topics.adaptive.clustering import cluster_documents
+from taxograph.induce.topics.exemplars.examples import cosines_to_others
 from taxograph.induce.topics.exemplars.index import NEIGHBOURS, ExemplarIndex
 from taxograph.induce.topics.router import Comparison
 from taxograph.vectors.table import unit
@@ -12,11 +13,12 @@ MIN_SIZE = 5  # Documents of a proposed topic.
 # Novelty is smoothed over neighbours, since one odd document is noise and several alike are a subject.
 OWN_WEIGHT, STEPS = 2, 3
 EXEMPLAR_NOVELTY = 0.3  # Under the half that is usual, because a known neighbour is evidence against.
-MIN_NOVELTY = 0.56  # After smoothing. About 5% of familiar documents pass, and most fall at the next test.
-MIN_MEAN_NOVELTY = 0.8  # Of a group, before smoothing.
-MIN_COHESION = 0.0  # By how much a group's documents are nearer to its centroid than to the tree.
+MIN_NOVELTY = 0.56  # After smoothing. Some familiar documents pass too, but seldom as a group.
+MIN_MEAN_NOVELTY = 0.7  # Of a group, before smoothing.
+CHANCE = 0.4  # Over the root of its size, what a small group must have on top of that.
 FRAGMENT_SIZE, MAX_FRAGMENTS = 8, 400  # Groups start small, and are merged until as far apart as the leaves.
-MERGE_MARGIN = 0.1
+MERGE_MARGIN = 0.03  # Subjects that the tree has not met look more alike than its own.
+SLACK = 0.1  # A document that is nearer to the tree than to its group, by more than this, is left out.
 
 
 def novel_groups(compared: Comparison, index: ExemplarIndex, seed: int, jobs: int | None) -> list[np.ndarray]:
@@ -34,12 +36,13 @@ def novel_groups(compared: Comparison, index: ExemplarIndex, seed: int, jobs: in
     fragments = [candidates[labels == label] for label in range(count)]
     groups = []
     for group in _merged(fragments, points, index.leaf_similarity + MERGE_MARGIN):
-        cohesion = _to_the_others(points[group])
+        cohesion = cosines_to_others(points[group])
         is_new = (
-            novelty[group].mean() >= MIN_MEAN_NOVELTY and (cohesion - similarity[group]).mean() > MIN_COHESION
+            novelty[group].mean() >= MIN_MEAN_NOVELTY + CHANCE / len(group) ** 0.5
+            and cohesion.mean() > similarity[group].mean()
         )
-        if is_new and len(kept := group[cohesion > similarity[group] - MERGE_MARGIN]) >= MIN_SIZE:
-            groups.append(rows[kept[np.argsort(-_to_the_others(points[kept]), kind="stable")]])
+        if is_new and len(kept := group[cohesion > similarity[group] - SLACK]) >= MIN_SIZE:
+            groups.append(rows[kept[np.argsort(-cosines_to_others(points[kept]), kind="stable")]])
     return sorted(groups, key=lambda group: -len(group))
 
 
@@ -66,8 +69,3 @@ def _merged(groups: list[np.ndarray], points: np.ndarray, threshold: float) -> l
     merges = hierarchy.linkage(centroids, "average", "cosine").clip(0)
     labels = hierarchy.fcluster(merges, 1 - threshold, "distance")
     return [np.concatenate([groups[n] for n in np.flatnonzero(labels == each)]) for each in np.unique(labels)]
-
-
-def _to_the_others(points: np.ndarray) -> np.ndarray:
-    """Each point's cosine to the centroid of the rest."""
-    return np.einsum("ij,ij->i", points, unit(points.sum(axis=0) - points))
