@@ -54,7 +54,8 @@ class TermView:
             return Page(reader.unconfirmed_count(), self._suggesting(self._rows(reader.unconfirmed(*window))))
         if wanted.parent == TOP:
             leaves = wanted.list == "isolated"
-            return Page(reader.top_count(leaves=leaves), self._rows(reader.tops(*window, leaves=leaves)))
+            root_first = sorted(reader.tops(*window, leaves=leaves), key=lambda id: id != reader.header.root)
+            return Page(reader.top_count(leaves=leaves), self._rows(root_first))
         parent = _number(wanted.parent)
         return Page(
             reader.child_counts([parent]).get(parent, 0), self._rows(reader.children(parent, *window))

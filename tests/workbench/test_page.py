@@ -149,7 +149,7 @@ def test_the_panel_shows_all_that_is_known_of_a_term_and_its_links(show):
     shown = page.text_content("#panel")
     for text in (
         *("cheese", "0.15", "cheeses such as cheddar", "Source: llm (small-1)", "Rejected parentsfruit"),
-        *("A hard cheese.", "чеддерru", "641.3", "Scope noteNot the village", "Relatedapple", "invented"),
+        *("A hard cheese.", "ruчеддер", "641.3", "Scope noteNot the village", "Relatedapple", "invented"),
         *("Exact matchhttps://example.org/q1", "Named bynamer"),
     ):
         assert text in shown

@@ -21,6 +21,8 @@ def command(
 
     Every edit is stored at once. Only this computer can connect, and only with the address printed.
     """
+    import signal
+    import sys
     import threading
     import webbrowser
 
@@ -42,4 +44,5 @@ def command(
         if browser:
             # Some browsers do not return until they are closed.
             threading.Thread(target=webbrowser.open, args=(url,), daemon=True).start()
+        signal.signal(signal.SIGTERM, lambda *_: sys.exit())  # So that uploads are deleted, as on Ctrl-C.
         server.run()

@@ -35,10 +35,12 @@ async function change(path, request) {
 
 async function poll(onChange) {
   try {
+    const before = seen;
     const now = await get("revision", { name });
     if (isCutOff) hideBanner();
     isCutOff = false;
-    if (now.revision !== seen.revision) await onChange("The taxonomy was changed elsewhere; this is the latest");
+    if (seen === before && now.revision !== seen.revision)
+      await onChange("The taxonomy was changed elsewhere; this is the latest");
   } catch (error) {
     if (!isCutOff && $("banner").hidden) banner("error", `Edits are not saved. ${error.message}`);
     isCutOff = true;

@@ -53,7 +53,8 @@ def content(taxonomy: Taxonomy) -> Content:
 def _alphabetical(taxonomy: Taxonomy) -> dict[Any, list[int]]:
     terms = sorted(taxonomy.terms, key=lambda term: (fold(term.name), term.id))
     above: Mapping[int, Any] = taxonomy.parents
-    return adjacency((parent, term.id) for term in terms for parent in above.get(term.id, [None]))
+    below = adjacency((parent, term.id) for term in terms for parent in above.get(term.id, [None]))
+    return below | {None: sorted(below.get(None, ()), key=lambda id: id != taxonomy.root)}
 
 
 def _topics(tree: Taxonomy, numbers: Numbers, links: Links) -> Content:

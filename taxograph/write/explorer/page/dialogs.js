@@ -2,8 +2,9 @@
 
 import { $, button, el, fill } from "./dom.js";
 import { context } from "./list.js";
+import { searchKey } from "./search.js";
 import { Refusal, TOP } from "./source.js";
-import { state, whileBusy } from "./state.js";
+import { isTopics, state, whileBusy } from "./state.js";
 
 const SUGGESTIONS = 8;
 
@@ -58,6 +59,13 @@ export function askText({ value = "", hint, lines, enterSends, submit, ...option
   if (!lines) input.select();
 }
 
+/** The name that was typed in full, and then the nodes with most children, since those are the usual targets. */
+function likeliestFirst(rows, query) {
+  const isExact = (row) => searchKey(row.matched || row.name) === searchKey(query) && !(isTopics() && row.matched);
+  const isByName = (row) => !row.matched;
+  return rows.toSorted((a, b) => isExact(b) - isExact(a) || isByName(b) - isByName(a) || b.childCount - a.childCount);
+}
+
 /** One node, found by typing. `first` are offered before anything is typed; `accepts` filters the rest. */
 export function askNode({ first = [], outside, accepts = () => true, submit, ...options }) {
   let [rows, at, found] = [first, 0, null];
@@ -81,7 +89,7 @@ export function askNode({ first = [], outside, accepts = () => true, submit, ...
     const page =
       query.trim() && (await state.source.rows("search", { query, outside, offset: 0, limit: 3 * SUGGESTIONS }));
     if (query !== input.value) return;
-    [rows, at] = [page ? page.rows.filter(accepts).slice(0, SUGGESTIONS) : first, 0];
+    [rows, at] = [page ? likeliestFirst(page.rows.filter(accepts), query).slice(0, SUGGESTIONS) : first, 0];
     draw();
   };
   const onkeydown = (event) => {

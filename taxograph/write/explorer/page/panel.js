@@ -116,6 +116,17 @@ function termBody(node) {
   return el("div.columns", null, el("div", null, main), el("aside", null, termFacts(node)));
 }
 
+/** The preferred label leads, and a hidden one is faint. */
+function labelsByLanguage(labels) {
+  const order = ["pref", "alt", "hidden"];
+  const sorted = labels.toSorted(([a], [b]) => order.indexOf(a) - order.indexOf(b));
+  const label = ([kind, , text]) => el(`span.${order.includes(kind) ? kind : "alt"}`, null, text);
+  const languages = [...Map.groupBy(sorted, ([, language]) => language)].sort(([a], [b]) => a.localeCompare(b));
+  const line = ([language, own]) =>
+    el("p.labels", null, el("span.language", null, language), el("span", null, own.map(label)));
+  return languages.map(line);
+}
+
 function termFacts(node) {
   const editNames =
     can("names") && textButton(node.otherNames ? "Edit names" : "Add a name", () => actions.askOtherNames(node));
@@ -128,7 +139,7 @@ function termFacts(node) {
   ];
   return [
     section("Also called", chips(node.otherNames), editNames),
-    section("Other labels", chips(labels.map(([, language, text]) => el("span", null, tagged(text, language))))),
+    section("Other labels", labelsByLanguage(labels)),
     section("Siblings", termChips(node.siblings, node.id)),
     section("About", properties(about)),
   ];
