@@ -76,11 +76,14 @@ def score(sheets: tuple[str, ...], as_json: bool, encoding: str | None) -> None:
             json.dumps({"precisions": _objects(precisions), "agreements": _objects(agreements)}, indent=2)
         )
         return
-    print_table(precisions[0]._fields, (row._replace(yes=f"{row.yes:g}") for row in precisions))
+    print_table(
+        precisions[0]._fields, ([*(row._asdict() | {"yes": f"{row.yes:g}"}).values()] for row in precisions)
+    )
     if agreements:
         click.echo()
         print_table(
-            agreements[0]._fields, (row._replace(judges=" / ".join(row.judges)) for row in agreements)
+            agreements[0]._fields,
+            ([*(row._asdict() | {"judges": " / ".join(row.judges)}).values()] for row in agreements),
         )
 
 

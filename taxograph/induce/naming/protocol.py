@@ -12,6 +12,8 @@ from taxograph.model.graph import adjacency
 if TYPE_CHECKING:
     import numpy as np
 
+MAX_MEMBERS = 64  # In the sample of a group.
+
 
 class Name(NamedTuple):
     text: str

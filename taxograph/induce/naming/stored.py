@@ -4,10 +4,8 @@ import random
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from taxograph.induce.naming.protocol import Group, Name, NamingRequest
+from taxograph.induce.naming.protocol import MAX_MEMBERS, Group, Name, NamingRequest
 from taxograph.model import Taxonomy, Topic
-
-MAX_MEMBERS = 64
 
 
 def request_for(tree: Taxonomy, fixed: Collection[str] = ()) -> NamingRequest:

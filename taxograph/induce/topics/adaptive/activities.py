@@ -7,7 +7,9 @@ from taxograph.induce.topics.adaptive.term_statistics import TermStatistics
 from taxograph.terms.languages import articles
 from taxograph.terms.wordnet import load_wordnet
 
-_SHARE = 0.1  # Of a topic's documents.
+MIN_SHARE = 0.1  # Of a topic's documents, and
+MIN_DOCUMENTS = 3  # this many, must say it.
+KEPT = 3
 
 
 class Activities:
@@ -33,16 +35,14 @@ class Activities:
         self._uses = sparse.csr_array(
             (np.ones(len(at)), (rows, kinds)), (len(found.starts) - 1, len(self._codes))
         )
-        self._everywhere = np.bincount(self._uses.indices)
 
-    def of(self, rows: np.ndarray) -> dict[str, tuple[int, int]]:
-        """The commonest few in these documents, each with its documents here and in all."""
-        here, names = np.bincount(self._uses[rows].indices), {}
-        for kind in np.argsort(-here, kind="stable")[:3]:
-            if here[kind] >= max(3, _SHARE * len(rows)):
+    def of(self, rows: np.ndarray) -> list[str]:
+        """The commonest few in these documents."""
+        here, names = np.bincount(self._uses[rows].indices), []
+        for kind in np.argsort(-here, kind="stable")[:KEPT]:
+            if here[kind] >= max(MIN_DOCUMENTS, MIN_SHARE * len(rows)):
                 verb, noun = divmod(int(self._codes[kind]), len(self._statistics.keys))
-                name = f"{gerund(self._statistics.keys[verb])} {self._statistics.names[noun]}"
-                names[name] = int(here[kind]), int(self._everywhere[kind])
+                names.append(f"{gerund(self._statistics.keys[verb])} {self._statistics.names[noun]}")
         return names
 
 

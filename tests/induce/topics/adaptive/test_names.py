@@ -1,7 +1,6 @@
 import pytest
 
 import taxograph as tg
-from taxograph.induce.topics.adaptive import headings
 from taxograph.induce.topics.adaptive.activities import gerund
 
 
@@ -11,12 +10,6 @@ from taxograph.induce.topics.adaptive.activities import gerund
 )
 def test_gerunds_are_spelled_right(verb, expected):
     assert gerund(verb) == expected
-
-
-def test_no_heading_lies_below_itself():
-    subjects = headings.subjects()
-    assert subjects["science"]["algebra"] == 2
-    assert not [(a, b) for a, below in subjects.items() for b in below if a != b and a in subjects[b]]
 
 
 def test_requests_about_one_thing_are_told_apart_by_their_verbs(encoder):

@@ -1,0 +1,1 @@
+"""Invented headings for the terms that have no parent in their list."""

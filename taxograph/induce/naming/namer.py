@@ -1,0 +1,62 @@
+"""The built-in namer: it proposes candidates, scores them, and picks names that fit together."""
+
+from collections.abc import Iterator
+
+from taxograph.induce.naming.candidates import Candidate, candidates
+from taxograph.induce.naming.features import Features, features
+from taxograph.induce.naming.profiles import Profile, Profiles
+from taxograph.induce.naming.protocol import Name, NamingRequest
+from taxograph.induce.naming.scorer import load_scorer
+from taxograph.induce.naming.selection import Option, Selection, options
+from taxograph.induce.naming.vocabulary import load_vocabulary
+from taxograph.terms.languages import MIXED
+
+SOURCE = "namer"
+
+
+class HeadingNamer:
+    """Names each group by the phrase or heading that covers most of it and least of its siblings."""
+
+    def name(self, request: NamingRequest) -> dict[str, Name]:
+        if all(group.fixed for group in request.groups):
+            return {}
+        profiles = Profiles(request, load_vocabulary())
+        chosen = Selection(profiles, scored_options(profiles)).run()
+        return {
+            key: Name(
+                option.text,
+                source=SOURCE,
+                language=_language(option, request),
+                score=round(option.score, 3),
+            )
+            for key, option in chosen.items()
+            if not request.group[key].fixed
+        }
+
+
+def _language(option: Option, request: NamingRequest) -> str | None:
+    """In mixed text a heading is English, and a phrase may be in any language."""
+    return "en" if request.language == MIXED and all(part.row >= 0 for part in option.parts) else None
+
+
+def scored_options(profiles: Profiles) -> dict[str, list[Option]]:
+    """Each group's possible names, best first."""
+    scorer = load_scorer(with_encoder=profiles.alignment is not None)
+    return {
+        profile.group.key: options(names, scorer.logits(found.columns), found.affinity, profiles)
+        for profile, names, found in described(profiles)
+    }
+
+
+def described(profiles: Profiles) -> Iterator[tuple[Profile, list[Candidate], Features]]:
+    """Each group that needs a name and has candidates, with them and their features."""
+    proposed = {p: candidates(p, profiles) for p in profiles.of.values() if not p.group.fixed}
+    encoded = {}
+    if alignment := profiles.alignment:
+        # A mapped vector is nearer to other mapped ones than a stored one is, so all names go the same way.
+        texts = [c.text for each in proposed.values() for c in each if c.row < 0 or not alignment.is_identity]
+        if texts := list(dict.fromkeys(texts)):
+            encoded = dict(zip(texts, alignment.encode(texts), strict=True))
+    for profile, names in proposed.items():
+        if names:
+            yield profile, names, features(profile, names, profiles, encoded)
