@@ -153,7 +153,9 @@ def graded(data: Path, encode: VectorCache, *, with_encoder: bool) -> Iterator[t
     trees = json.loads(gzip.decompress(GRADES.read_bytes()))
     for tree in trees:
         request = request_of(tree, trees, data, encode)
-        grades = {g["key"]: {heading_key(k): v for k, v in g.get("grades", {}).items()} for g in tree["groups"]}
+        grades = {
+            g["key"]: {heading_key(k): v for k, v in g.get("grades", {}).items()} for g in tree["groups"]
+        }
         profiles = Profiles(request if with_encoder else replace(request, encode=None), load_vocabulary())
         for profile, names, found in described(profiles):
             given = np.array([grades[profile.group.key].get(heading_key(name.text), -1) for name in names])
@@ -192,7 +194,9 @@ def _network(
     params = [random.normal(0, 0.1, shape).astype(np.float32) for shape in shapes]
     first, second = [0 * p for p in params], [0 * p + 1e-4 for p in params]
     for step in range(STEPS):
-        rows = np.concatenate([random.integers(0, judged, BATCH), random.integers(judged, len(inputs), BATCH)])
+        rows = np.concatenate(
+            [random.integers(0, judged, BATCH), random.integers(judged, len(inputs), BATCH)]
+        )
         hidden = np.tanh(inputs[rows] @ params[0] + params[1])
         error = (expit(hidden @ params[2] + params[3]) - targets[rows]) * weights[rows] / BATCH
         back = error @ params[2].T * (1 - hidden**2)

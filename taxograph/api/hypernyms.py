@@ -10,15 +10,18 @@ from typing import Any
 import numpy as np
 
 from taxograph import parallel, progress
+from taxograph.api.headings import add_headings
 from taxograph.errors import SettingsError
 from taxograph.induce.hypernyms import induction, zafar
 from taxograph.induce.hypernyms.concepts import assemble, check_language, gather
 from taxograph.induce.hypernyms.corpus_vectors import corpus_vectors
+from taxograph.induce.hypernyms.headings.invention import HeadingSettings
 from taxograph.induce.hypernyms.mined import with_details, without_guesses
 from taxograph.induce.hypernyms.protocol import ParentScorer
 from taxograph.induce.hypernyms.ranker.scorer import Ranker
 from taxograph.induce.hypernyms.settings import HypernymSettings
 from taxograph.induce.hypernyms.statements import find_statements
+from taxograph.induce.naming.protocol import Namer
 from taxograph.llm.model import LanguageModel
 from taxograph.llm.parents import parent_scorer
 from taxograph.model import Provenance, Taxonomy, tidy
@@ -43,9 +46,12 @@ def induce_hypernyms(
     language: str = "en",
     attach_all: bool = False,
     min_score: float | None = None,
+    headings: Source | None = None,
+    invent_headings: bool | None = None,
     vectors: str | os.PathLike[str] | None = None,
     encoder: str | Encoder | None = None,
     scorer: ParentScorer | None = None,
+    namer: Namer | None = None,
     llm: str | LanguageModel | None = None,
     max_terms: int = 2000,
     column: str | None = None,
@@ -59,6 +65,8 @@ def induce_hypernyms(
     """An is-a taxonomy over `terms`, a path or strings; without them, over terms mined from `corpus`.
 
     Without a `root` the result is a forest. `vectors`, for Zafar's method, is a word2vec file or "corpus".
+    Terms without a parent go under your own `headings`, then under invented ones: where the list needs
+    them, unless `invent_headings` says always or never.
     """
     kind = "encoder" if vectors is None else "corpus" if vectors == "corpus" else "file"
     settings = HypernymSettings(
@@ -75,6 +83,9 @@ def induce_hypernyms(
     scorer = parent_scorer(scorer, llm)
     if scorer is not None and method != "ranker":
         raise SettingsError(f"--method {method} takes no scorer or --llm; give --method ranker")
+    if method != "ranker" and (headings is not None or invent_headings or namer):
+        raise SettingsError(f"--method {method} makes no headings; give --method ranker")
+    given = () if headings is None else read_terms(headings, encoding=encoding)
     names = None if terms is None else read_terms(terms, column=column, encoding=encoding)
     documents = (
         None
@@ -103,6 +114,7 @@ def induce_hypernyms(
         proposal = zafar.propose(method, concepts, embed)
     params = asdict(settings) | {
         "root": root,
+        "invent_headings": invent_headings,
         "encoder": encoder and (Path(encoder).name if isinstance(encoder, str) else type(encoder).__name__),
         "corpus": bool(documents),
     }
@@ -111,6 +123,17 @@ def induce_hypernyms(
     taxonomy = with_details(assemble(concepts, proposal, provenance, attach_all=attach_all), mined)
     if mined and settings.cut_off is None:
         taxonomy = without_guesses(taxonomy)
+    if model and method == "ranker":
+        wanted = HeadingSettings(
+            invent=True if mined and invent_headings is None else invent_headings,
+            given=given,
+            keep_edges=bool(mined) or min_score is not None,
+            attach_all=attach_all,
+            seed=seed,
+        )
+        taxonomy = add_headings(
+            taxonomy, wanted, encoder=model, is_default=not encoder, namer=namer, jobs=jobs
+        )
     if documents is None:
         return taxonomy
     with parallel.running(jobs, scheduler) as runner:

@@ -31,6 +31,12 @@ from taxograph.cli.saving import build_and_save
 @click.option(
     "--min-score", type=float, help="Leave out parents less likely than this.  [default: set from the scores]"
 )
+@click.option("--headings", metavar="FILE", help="Your own headings, for terms without a parent in the list.")
+@click.option(
+    "--invent-headings/--no-invent-headings",
+    default=None,
+    help="Group the terms without a parent, and name the groups.  [default: where the list needs it]",
+)
 @click.option(
     "--vectors", metavar="FILE|corpus", help="For Zafar's method: a word2vec file, or train on --corpus."
 )

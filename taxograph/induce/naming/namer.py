@@ -7,7 +7,7 @@ from taxograph.induce.naming.features import Features, features
 from taxograph.induce.naming.profiles import Profile, Profiles
 from taxograph.induce.naming.protocol import Name, NamingRequest
 from taxograph.induce.naming.scorer import load_scorer
-from taxograph.induce.naming.selection import Option, Selection, options
+from taxograph.induce.naming.selection import Option, Selection, narrowness, options
 from taxograph.induce.naming.vocabulary import load_vocabulary
 from taxograph.terms.languages import MIXED
 
@@ -42,14 +42,17 @@ def _language(option: Option, request: NamingRequest) -> str | None:
 def scored_options(profiles: Profiles) -> dict[str, list[Option]]:
     """Each group's possible names, best first."""
     scorer = load_scorer(with_encoder=profiles.alignment is not None)
-    return {
-        profile.group.key: options(names, scorer.logits(found.columns), found.affinity, profiles)
-        for profile, names, found in described(profiles)
-    }
+    offered: dict[str, list[Option]] = {}
+    for profile, names, found in described(profiles):
+        children = profiles.request.children.get(profile.group.key, ())
+        below = [offered[child.key] for child in children if child.key in offered]
+        logits = scorer.logits(found.columns) - narrowness(names, below)
+        offered[profile.group.key] = options(names, logits, found.affinity, profiles)
+    return offered
 
 
 def described(profiles: Profiles) -> Iterator[tuple[Profile, list[Candidate], Features]]:
-    """Each group that needs a name and has candidates, with them and their features."""
+    """Each group that needs a name and has candidates, with them and their features; children first."""
     proposed = {p: candidates(p, profiles) for p in profiles.of.values() if not p.group.fixed}
     encoded = {}
     if alignment := profiles.alignment:
@@ -57,6 +60,6 @@ def described(profiles: Profiles) -> Iterator[tuple[Profile, list[Candidate], Fe
         texts = [c.text for each in proposed.values() for c in each if c.row < 0 or not alignment.is_identity]
         if texts := list(dict.fromkeys(texts)):
             encoded = dict(zip(texts, alignment.encode(texts), strict=True))
-    for profile, names in proposed.items():
+    for profile, names in reversed(proposed.items()):
         if names:
             yield profile, names, features(profile, names, profiles, encoded)

@@ -1,5 +1,6 @@
 """From scored candidates to one name a group: none twice, and none broader than its parent's."""
 
+from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
 from itertools import chain, combinations, count
 from typing import NamedTuple
@@ -13,6 +14,8 @@ from taxograph.induce.naming.protocol import Group
 
 AFFINITY_SLOPE = 14.0  # How fast a member's log odds of being covered rise with its cosine to the name.
 PAIR_COST = 0.12  # The coverage that "X and Y" must add to be worth its length.
+NARROW_COST, FITS = 0.8, 0.25
+PAIR_BALANCE = 0.65  # The second name covers at least this share of what the first does.
 PAIRED = 10  # The best single names, which are also tried in pairs.
 MAX_PAIR_WORDS = 6
 KEPT = 24  # Options of each group; the others would only be reached if all these were taken.
@@ -22,6 +25,13 @@ class Option(NamedTuple):
     text: str
     parts: tuple[Candidate, ...]  # Two for "X and Y".
     score: float
+
+
+def narrowness(names: Sequence[Candidate], children: Sequence[Sequence[Option]]) -> np.ndarray:
+    """The log odds that a parent's candidate loses for naming one child, and fitting no other."""
+    best = {offered[0].parts[0].text for offered in children if len(children) > 1}
+    users = Counter(option.text for offered in children for option in offered if option.score > FITS)
+    return NARROW_COST * np.array([name.text in best and users[name.text] <= 1 for name in names])
 
 
 def options(
@@ -40,11 +50,10 @@ def options(
     for first, second in combinations(range(len(best)), 2):
         one, other = best[first], best[second]
         gain = float(gains[first, second])
-        if gain > PAIR_COST / 2 and _can_pair(names[one], names[other], profiles):
+        is_even = coverage[other] > PAIR_BALANCE * coverage[one]
+        if is_even and gain > PAIR_COST / 2 and _can_pair(names[one], names[other], profiles):
             text = names[one].text + joint + names[other].text
-            found.append(
-                Option(text, (names[one], names[other]), float(coverage[one]) + gain - PAIR_COST)
-            )
+            found.append(Option(text, (names[one], names[other]), float(coverage[one]) + gain - PAIR_COST))
     return sorted(found, key=lambda option: -option.score)[:KEPT]
 
 

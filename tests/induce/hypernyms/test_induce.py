@@ -82,7 +82,7 @@ def test_without_a_root_strangers_and_siblings_do_not_become_parents(terms):
 def test_without_a_root_a_list_of_leaves_stays_mostly_flat():
     pairs = pypi_topics().pairs()
     leaves = sorted({child for child, _ in pairs} - {parent for _, parent in pairs})
-    assert len(tg.induce_hypernyms(leaves).pairs()) < len(leaves) / 5
+    assert len(tg.induce_hypernyms(leaves, invent_headings=False).pairs()) < len(leaves) / 5
 
 
 @pytest.mark.parametrize("pair", [("whale", "mammal"), ("hammer", "tool"), ("olive oil", "oil")])

@@ -1,6 +1,6 @@
 """Decides whether a taxonomy needs headings, and adds them."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -35,18 +35,24 @@ class HeadingSettings:
 
 
 def with_headings(
-    taxonomy: Taxonomy, settings: HeadingSettings, encoder: TextEncoder, namer: Namer, jobs: int | None
+    taxonomy: Taxonomy,
+    settings: HeadingSettings,
+    encoder: TextEncoder,
+    load: Callable[[], TextEncoder],
+    namer: Namer,
+    jobs: int | None,
 ) -> Taxonomy:
+    """`encoder` is at hand. `load` gives the one for headings, and is called only if they are needed."""
     names = [term.name for term in taxonomy.terms if term.id != taxonomy.root]
-    if len(names) < 2:
-        progress.note("One term makes no hierarchy; give more")
+    if len(names) < 2 and not settings.given:
+        progress.note("One term is too few for a hierarchy")
         return taxonomy
     if flatness.are_codes(names, encoder):
         progress.note(
             "The terms look like codes, which mean nothing to the encoder; give their names instead"
         )
         return _Draft(taxonomy, list(filter(flatness.is_attested, taxonomy.edges))).finished(settings)
-    flat = flatness.is_flat(taxonomy)
+    flat = len(names) <= 2 or flatness.is_flat(taxonomy)
     draft = _Draft(taxonomy, flatness.credible_edges(taxonomy) if flat and not settings.keep_edges else None)
     if flat:
         progress.note("Few terms have their parent in the list, so only the surest edges are kept")
@@ -55,7 +61,7 @@ def with_headings(
         return draft.finished(settings)
 
     def encode(texts: Sequence[str]) -> np.ndarray:
-        return encoder.encode(texts, jobs=jobs, exact=False)
+        return load().encode(texts, jobs=jobs, exact=False)
 
     with progress.stage("inventing headings"):
         context = Context(taxonomy.provenance.language, encode, namer, settings.seed)

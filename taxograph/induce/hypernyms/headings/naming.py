@@ -10,7 +10,7 @@ from taxograph.induce.naming.phrases import shared_phrases
 from taxograph.induce.naming.protocol import Group, Name, Namer, NamingRequest, run_namer
 
 MEMBERS = 32  # That a namer sees of each cluster.
-MIN_COVERAGE = 0.0  # A heading that is expected to cover less is worse than none.
+MIN_COVERAGE = 0.25  # A heading that is expected to cover less is worse than none.
 
 
 class Heading(NamedTuple):
