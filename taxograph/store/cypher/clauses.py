@@ -15,7 +15,7 @@ from taxograph.store.cypher.batch import (
     run_steps,
     unwind,
 )
-from taxograph.store.cypher.expressions import compile_expression
+from taxograph.store.cypher.compiler import compile_expression
 from taxograph.store.cypher.limits import Refusal, check_rows, unsupported
 from taxograph.store.cypher.planner import Usage, plan_match
 from taxograph.store.cypher.projection import distinct, plan_projection

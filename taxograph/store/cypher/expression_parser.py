@@ -68,7 +68,7 @@ class ExpressionParser(TokenStream, ABC):
 
     def _sum(self) -> Expression:
         return self.infix(
-            ["+", "-"], lambda: self.infix(["*", "/", "%"], lambda: self.infix(["^"], self._signed))
+            ["+", "-", "||"], lambda: self.infix(["*", "/", "%"], lambda: self.infix(["^"], self._signed))
         )
 
     def _signed(self) -> Expression:
@@ -210,6 +210,8 @@ class ExpressionParser(TokenStream, ABC):
             if [argument.operator for argument in arguments] != ["pattern"]:
                 raise Refusal("exists() takes a pattern; test a property with IS NOT NULL")
             return Expression("AND", (arguments[0], literal(True)))
+        if name == "nullif" and len(arguments) == 2 and not is_random(arguments):
+            return Expression("CASE", (Expression("=", arguments), literal(None), arguments[0]))
         return Expression("function", arguments, name)
 
     def _reduce(self) -> Expression:
@@ -233,12 +235,16 @@ class ExpressionParser(TokenStream, ABC):
         operands: list[Expression] = []
         while not operands or self.at("WHEN"):
             self.expect("WHEN")
-            test = self.expression()
+            test = self._equals_any(subject) if subject else self.expression()
             self.expect("THEN")
-            operands += [Expression("=", (subject, test)) if subject else test, self.expression()]
+            operands += [test, self.expression()]
         operands.append(self.expression() if self.accept("ELSE") else literal(None))
         self.expect("END")
         return Expression("CASE", tuple(operands))
+
+    def _equals_any(self, subject: Expression) -> Expression:
+        test = Expression("=", (subject, self.expression()))
+        return Expression("OR", (test, self._equals_any(subject))) if self.accept(",") else test
 
     def _entry(self) -> tuple[str, Expression]:
         key = self.name()

@@ -136,6 +136,7 @@ _FUNCTIONS = {
     "replace": Function(_replace, str, (_TEXT, _TEXT, _TEXT)),
     "split": Function(_split, list, (_TEXT, _TEXT)),
     "size": Function(len, int, ((str, list),)),
+    "char_length": Function(len, int, (_TEXT,)),
     "isempty": Function(lambda value: not value, bool, ((str, list, dict),)),
     "reverse": Function(lambda value: value[::-1], None, ((str, list),)),
     "head": Function(lambda items: items[0] if items else None, None, (_LIST,)),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from taxograph.errors import InputError
+from taxograph.store.cypher import expressions, nested_expressions
 from taxograph.store.cypher.batch import Batch
 from taxograph.store.cypher.clauses import plan_query
 from taxograph.store.cypher.graph import Graph
@@ -12,7 +13,8 @@ from taxograph.store.cypher.parser import parse
 from taxograph.store.cypher.scope import Scope
 from taxograph.store.cypher.values import Node, Path, Relationship
 
-_CAUSES: dict[type[BaseException], str] = {
+_COMPILERS = expressions.COMPILERS | nested_expressions.COMPILERS
+_CAUSES: dict[type[Exception], str] = {
     RecursionError: "it is nested too deeply; simplify it",
     MemoryError: "it needs more memory than there is; narrow it, or use Neo4j",
     UnicodeError: "it holds text that is not valid Unicode",
@@ -24,8 +26,9 @@ _CAUSES: dict[type[BaseException], str] = {
 
 def execute(graph: Graph, text: str, parameters: Mapping[str, Any]) -> tuple[list[str], list[dict[str, Any]]]:
     """The names of the columns, and the rows."""
+    scope = Scope(graph, parameters, Budget(), _COMPILERS, plan_query, variables={}, imported={}, computed={})
     try:
-        plan = plan_query(parse(text), Scope(graph, parameters, Budget(), plan_query, {}, {}, {}), False)
+        plan = plan_query(parse(text), scope, ignores_repeats=False)
         if not (names := list(plan.columns)):
             raise Refusal("a query must end with RETURN")
         rows: list[dict[str, Any]] = []
@@ -34,7 +37,7 @@ def execute(graph: Graph, text: str, parameters: Mapping[str, Any]) -> tuple[lis
             rows += (dict(zip(names, row, strict=True)) for row in zip(*columns, strict=True))
             check_rows(len(rows))
         return names, rows
-    except (Refusal, *_CAUSES) as error:
+    except (Refusal, RecursionError, MemoryError, ArithmeticError, ValueError) as error:
         cause = next((cause for kind, cause in _CAUSES.items() if isinstance(error, kind)), str(error))
         raise InputError(f"The file store cannot run the query: {cause}") from error
 

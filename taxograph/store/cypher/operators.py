@@ -26,6 +26,12 @@ def add(a: Any, b: Any) -> Any:
     raise mismatch("+", left, right)
 
 
+def concatenate(a: Any, b: Any) -> Any:
+    if a is not None and b is not None and type(a) is not type(b):
+        raise mismatch("||", type(a), type(b))
+    return add(a, b)
+
+
 def _arithmetic(symbol: str, compute: Binary) -> Binary:
     def apply(a: Any, b: Any) -> Any:
         if a is None or b is None:

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 from taxograph.store.cypher import steps
 from taxograph.store.cypher.batch import Step
-from taxograph.store.cypher.expressions import has_labels, predicate, typed
+from taxograph.store.cypher.compiler import has_labels, predicate, typed
 from taxograph.store.cypher.limits import Refusal, unsupported
 from taxograph.store.cypher.scope import Scope, Types
 from taxograph.store.cypher.steps import Hop
@@ -50,7 +50,7 @@ def plan_match(match: Match, scope: Scope, usage: Usage) -> tuple[list[Step], Sc
 def _new_variables(match: Match, scope: Scope) -> Types:
     new: dict[str, type] = {}
     for path in match.paths:
-        parts = [(node.variable, Node) for node in path.nodes]
+        parts: list[tuple[str, type]] = [(node.variable, Node) for node in path.nodes]
         parts += [(each.variable, list if each.hops else Relationship) for each in path.relationships]
         for name, kind in [*parts, *([(path.variable, Path)] if path.variable else [])]:
             if (name in new and (kind, new[name]) != (Node, Node)) or (

@@ -7,9 +7,9 @@ from typing import Any
 
 from taxograph.store.cypher.aggregates import AGGREGATES
 from taxograph.store.cypher.batch import BATCH_ROWS, ORIGIN, Batch, Batches, Column, Operator, pick
-from taxograph.store.cypher.expressions import compile_expression, constant, predicate, typed
+from taxograph.store.cypher.compiler import compile_expression, constant, predicate, typed
 from taxograph.store.cypher.limits import Refusal, check_items, check_rows
-from taxograph.store.cypher.scope import Compiled, Scope, Types
+from taxograph.store.cypher.scope import Compiled, Evaluate, Scope, Types
 from taxograph.store.cypher.syntax import Expression, Projection, aggregates, mentions, variable
 from taxograph.store.cypher.values import group_keys, sort_keys
 
@@ -203,9 +203,7 @@ def _fold(call: Expression, scope: Scope) -> Callable[[], "_Fold"]:
 class _Fold:
     """The state of one aggregate in each group."""
 
-    def __init__(
-        self, name: str, values: Callable[[Batch], Column], is_distinct: bool, settings: list[Any]
-    ) -> None:
+    def __init__(self, name: str, values: Evaluate, is_distinct: bool, settings: list[Any]) -> None:
         self._aggregate, self._values, self._settings = AGGREGATES[name], values, settings
         self._seen: set[Any] | None = set() if is_distinct else None
         self._states: Column = []

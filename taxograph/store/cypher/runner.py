@@ -9,7 +9,8 @@ from typing import Any
 from taxograph.model.garbage import without_collection
 from taxograph.store import file_tables
 from taxograph.store.cypher.interpreter import execute
-from taxograph.store.cypher.sqlite_graph import Source, SqliteGraph
+from taxograph.store.cypher.partitions import Source
+from taxograph.store.cypher.sqlite_graph import SqliteGraph
 from taxograph.store.engine import Conflict, Result
 from taxograph.store.schema import Header, Tables
 

@@ -9,12 +9,14 @@ from taxograph.store.cypher.limits import Budget
 from taxograph.store.cypher.syntax import Expression, Union, mentions
 
 Types = Mapping[str, type | None]  # None where a type is known only when the query runs.
+Evaluate = Callable[[Batch], Column]
+Compiler = Callable[[Expression, "Scope"], "Compiled"]
 
 
 class Compiled(NamedTuple):
     """An expression, ready to be evaluated for each row of a batch."""
 
-    evaluate: Callable[[Batch], Column]
+    evaluate: Evaluate
     kind: type | None = None
 
 
@@ -29,6 +31,7 @@ class Scope(NamedTuple):
     graph: Graph
     parameters: Mapping[str, Any]
     budget: Budget
+    compilers: Mapping[str, Compiler]  # By operator.
     plan: Callable[[Union, "Scope", bool], Plan]  # Compiles a subquery; true if repeated rows do not matter.
     variables: Types
     imported: Types  # From the enclosing query. WITH does not hide them.

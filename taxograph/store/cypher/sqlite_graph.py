@@ -1,23 +1,20 @@
 """The file store's tables as a graph. Rows are read by index, until reading a whole table is cheaper."""
 
 import json
-import sqlite3
-from collections import Counter, defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from functools import cached_property, partial
-from itertools import chain
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from functools import partial
 from typing import Any
 
 from taxograph.model import fold
 from taxograph.store.cypher.batch import BATCH_ROWS
+from taxograph.store.cypher.partitions import Cache, Partition, Source
 from taxograph.store.cypher.syntax import Direction
 from taxograph.store.cypher.values import Node, Relationship, group_key
 from taxograph.store.file_tables import INDEXES
-from taxograph.store.schema import NUMBERED, SHARED_FROM, TABLES, TERM_TABLES, Header, Row, node_id, prefix
+from taxograph.store.schema import NUMBERED, SHARED_FROM, TABLES, TERM_TABLES, node_id, prefix
 
 ROOT = "Taxonomy"
-# A look-up by index costs about as much as reading this many rows in bulk.
-ROWS_A_LOOKUP = 12
 _OWNED = {table.owner: name for name, table in TABLES.items() if table.owner}
 _DECODERS: dict[str, Callable[[Any], Any]] = {"texts": json.loads, "bool": bool}
 # For the planner, which needs only their order of size.
@@ -41,67 +38,6 @@ _DEGREES_IN = {
 _DEGREES_OUT = {"MENTIONS": 20} | {owner: 0.9 * _COUNTS.get(label, 1000) for owner, label in _OWNED.items()}
 
 
-class _Cache(dict[Any, Any]):
-    def __init__(self, load: Callable[[Any], Any]) -> None:
-        self._load = load
-
-    def __missing__(self, key: Any) -> Any:
-        value = self[key] = self._load(key)
-        return value
-
-
-class Source:
-    """One taxonomy's rows."""
-
-    def __init__(self, header: Header) -> None:
-        self.header = header
-        # With Neo4j's own bookkeeping, as it stands there while nothing was changed by hand.
-        self.properties = header._asdict() | {"claim": header.name, "census": [0] * 5}
-
-    def connect(self, db: sqlite3.Connection, slot: int) -> None:
-        """Before each query."""
-        self._db, self._slot = db, slot
-
-    def rows(self, table: str, columns: Iterable[str], key: str = "", value: Any = None) -> Iterator[Row]:
-        index = f"INDEXED BY {table}_{key}" if (table, key) in INDEXES else ""
-        listed = ", ".join(f'"{column}"' for column in columns)
-        query = f"SELECT {listed} FROM {table} {index} WHERE taxonomy = {self._slot}"
-        if key:
-            return self._db.execute(f'{query} AND "{key}" = ?', [value])
-        return self._db.execute(f"{query} ORDER BY {', '.join(TABLES[table].keys)}")
-
-    @cached_property
-    def deprecated(self) -> set[int]:
-        return {local for (local,) in self.rows("DeprecatedTerm", ["id"])}
-
-
-class _Partition:
-    """The nodes with one label in one taxonomy, or the documents that taxonomies share."""
-
-    def __init__(self, label: str, sources: Sequence[Source], *, shared: bool = False) -> None:
-        self.label, self.sources, self.shared = label, sources, shared
-        self.nodes: dict[Any, Node] = _Cache(partial(Node, label, self))
-        self.complete: set[Any] = set()  # What has been read in bulk.
-        self._lookups: Counter[Any] = Counter()
-        counted = {"Topic": "topics", "Document": "documents"}.get(label, "terms")
-        self._size = sum(getattr(source.header, counted) for source in sources)
-
-    def rows(self, table: str, columns: Sequence[str], key: str = "", value: Any = None) -> Iterator[Row]:
-        """The first column holds local ids of this partition's label."""
-        found = chain.from_iterable(source.rows(table, columns, key, value) for source in self.sources)
-        return (
-            (row for row in found if (row[0] >= SHARED_FROM) == self.shared)
-            if self.label == "Document"
-            else found
-        )
-
-    def prefers_bulk(self, what: Any) -> bool:
-        return self._lookups[what] * ROWS_A_LOOKUP > self._size
-
-    def count_lookup(self, what: Any, rows: int = 1) -> None:
-        self._lookups[what] += rows < ROWS_A_LOOKUP  # One that gives many rows is as quick as the bulk.
-
-
 class SqliteGraph:
     labels: Mapping[str, tuple[str, ...]] = {
         label: (label, "Taxograph") for label in (ROOT, *(name for name in TABLES if TABLES[name].is_node))
@@ -120,17 +56,15 @@ class SqliteGraph:
     def __init__(self, sources: Sequence[Source]) -> None:
         self.sources = sources
         self._own = {
-            (source, label): _Partition(label, [source]) for source in sources for label in self.labels
+            (source, label): Partition(label, [source]) for source in sources for label in self.labels
         }
-        self._shared = _Partition(
-            "Document", [each for each in sources if each.header.documents], shared=True
-        )
+        self._shared = Partition("Document", [each for each in sources if each.header.documents], shared=True)
         self._partitions = {label: [self._own[source, label] for source in sources] for label in self.labels}
         self._partitions["Document"].append(self._shared)
         self._roots = {source: self._own[source, ROOT].nodes[None] for source in sources}
-        self._properties = _Cache(lambda key: _Cache(partial(self._load_property, key)))
-        self._links = _Cache(lambda kind: _Cache(partial(self._load_links, *kind)))
-        self._hash_indexes = _Cache(self._hash_index)
+        self._properties = Cache(lambda key: Cache(partial(self._load_property, key)))
+        self._links = Cache(lambda kind: Cache(partial(self._load_links, *kind)))
+        self._hash_indexes = Cache(self._hash_index)
 
     def scan(self, label: str) -> Iterator[Sequence[Node]]:
         if label == ROOT:
@@ -179,7 +113,7 @@ class SqliteGraph:
     def typical_degree(self, type: str, direction: Direction) -> float:
         return (_DEGREES_OUT if direction == "out" else _DEGREES_IN).get(type, 1)
 
-    def _seek(self, partition: _Partition, key: str, value: Any) -> Sequence[Node]:
+    def _seek(self, partition: Partition, key: str, value: Any) -> Sequence[Node]:
         label = partition.label
         index = "id" if key == "id" else _index_for(label, key)
         if index is None or (index != "id" and partition.prefers_bulk(("seek", key))):
@@ -196,13 +130,13 @@ class SqliteGraph:
         )
         return [partition.nodes[local] for (local,) in found]
 
-    def _hash_index(self, which: tuple[_Partition, str]) -> Mapping[Any, list[Node]]:
+    def _hash_index(self, which: tuple[Partition, str]) -> Mapping[Any, list[Node]]:
         index = defaultdict(list)
         for node, value in self._column(*which).items():
             index[value if type(value) is str else group_key(value)].append(node)
         return index
 
-    def _column(self, partition: _Partition, key: str, node: Node | None = None) -> dict[Node, Any]:
+    def _column(self, partition: Partition, key: str, node: Node | None = None) -> dict[Node, Any]:
         """A property of one node or of all. Of a shared document's rows, any that has a value gives it."""
         label, nodes = partition.label, partition.nodes
         rows = partition.rows(label, ["id", key], *(("id", node.key) if node else ()))
@@ -252,7 +186,7 @@ class SqliteGraph:
         return links.get(node, ())
 
     def _read_links(
-        self, name: str, side: int, whole: bool, partition: _Partition, only: Node | None = None
+        self, name: str, side: int, whole: bool, partition: Partition, only: Node | None = None
     ) -> dict[Node, list[Any]]:
         table, links = TABLES[name], defaultdict(list)
         columns = [*table.keys, *(table.columns if whole else ())]
@@ -294,7 +228,7 @@ def _index_for(label: str, key: str) -> str | None:
     return "folded" if key == "name" and (label, "folded") in INDEXES else None
 
 
-def _local_id(partition: _Partition, id: str) -> Any:
+def _local_id(partition: Partition, id: str) -> Any:
     start = "d" if partition.shared else prefix(partition.sources[0].header.id, partition.label)
     if not id.startswith(start):
         return None

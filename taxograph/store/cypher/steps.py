@@ -1,6 +1,6 @@
 """The steps that a MATCH is made of. Each adds columns to a batch, or drops some of its rows."""
 
-from collections.abc import Callable, Collection, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import islice
 from operator import eq
 from typing import Any, NamedTuple
@@ -8,11 +8,10 @@ from typing import Any, NamedTuple
 from taxograph.store.cypher import traversal
 from taxograph.store.cypher.batch import Batch, Batches, Column, Step, flatten, pick, run_steps, unwind
 from taxograph.store.cypher.limits import Refusal
-from taxograph.store.cypher.scope import Scope
+from taxograph.store.cypher.scope import Evaluate, Scope
 from taxograph.store.cypher.syntax import Direction, PathPattern
 from taxograph.store.cypher.values import Node, Path, Relationship, require
 
-Evaluate = Callable[[Batch], Column]
 _OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
 
 

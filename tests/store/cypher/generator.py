@@ -49,13 +49,14 @@ FORMS = {
         reverse(<text>); left(<text>, <int>); right(<text>, <int>); substring(<text>, <int>)
         substring(<text>, <int>, <int>); replace(<text>, <text>, <text>); toString(<int>); toString(<float>)
         toString(<bool>); <texts>[<int>]; head(<texts>); last(<texts>)
+        (<text> || <text>); nullIf(<text>, <text>); CASE <text> WHEN <text>, <text> THEN <text> END
         reduce(total = <text>, x IN <texts> | total + <text:text>)""",
     "int": """<node>.depth; <node>.depth; <node>.frequency; <rel>.support; <rel>.count; <node>.position
         size(<text>); size(<texts>)
         size(<ints>); size(keys(<node>)); size(keys(<rel>)); length(<path>); size(<rels>); (<int> + <int>)
         (<int> - <int> * <int>); (<int> / <int>); (<int> % <int>); (-(<int>)); abs(<int>); sign(<float>)
         toInteger(<float>); toInteger(<text>); toInteger(<bool>); <ints>[<int>]; COUNT { <pattern> }
-        COUNT { <subquery> }; size([<pattern> | 1])
+        char_length(<text>); COUNT { <subquery> }; size([<pattern> | 1])
         reduce(total = 0, x IN <ints> | total * 2 + <int:int>)""",
     "float": """<rel>.score; <rel>.score; <node>.coherence; (<float> + <int>); (<float> * <float>)
         (<int> / <float>)
@@ -79,7 +80,7 @@ FORMS = {
     "texts": """<node>.alt_names; <rel>.evidence; labels(<node>); [<text>, <text>]; split(<text>, <text>)
         (<texts> + <texts>); (<texts> + <text>); (<text> + <texts>); tail(<texts>); reverse(<texts>)
         <texts>[<int>..<int>]; <texts>[..<int>]; [x IN <nodes> | <text:node>]; [x IN <rels> | <text:rel>]
-        [x IN <texts> WHERE <bool:text>]; COLLECT { <sorted texts> }""",
+        (<texts> || <texts>); [x IN <texts> WHERE <bool:text>]; COLLECT { <sorted texts> }""",
     "ints": """range(<int>, <int>); range(<int>, <int>, <int>); [<int>, <int>]; <ints>[<int>..]
         [x IN <ints> WHERE <bool:int> | <int:int>]; [x IN <nodes> | <int:node>]""",
     "nodes": "nodes(<path>); [<node>, <node>]",

@@ -9,6 +9,7 @@ import pytest
 
 import taxograph as tg
 from taxograph.errors import InputError
+from taxograph.store.cypher import batch, partitions, projection, sqlite_graph, traversal
 from tests.store.cypher import agreement
 from tests.store.cypher.generator import PARAMETERS, Generator
 
@@ -60,10 +61,8 @@ def test_queries_from_the_field_agree_with_neo4j(file, server, shared_data, name
 
 
 def test_answers_do_not_depend_on_batches_or_on_how_rows_are_read(file, monkeypatch):
-    from taxograph.store.cypher import batch, projection, sqlite_graph, traversal
-
     def answers(rows_a_lookup):
-        monkeypatch.setattr(sqlite_graph, "ROWS_A_LOOKUP", rows_a_lookup)
+        monkeypatch.setattr(partitions, "ROWS_A_LOOKUP", rows_a_lookup)
         found = {}
         for text, ordered in [
             *(Generator(seed).query() for seed in range(200)),

@@ -4,7 +4,7 @@ import pytest
 
 import taxograph as tg
 from taxograph.errors import InputError
-from taxograph.store.cypher import limits, sqlite_graph
+from taxograph.store.cypher import limits, partitions
 from tests.made_up import chain, diamonds, from_pairs
 
 BELOW = "MATCH (t:Term)-[:IS_A*]->(:Term {name: 'r'}) RETURN count(%s) AS n"
@@ -83,13 +83,13 @@ def test_a_query_about_one_node_reads_no_whole_table(file, monkeypatch, text, pa
     file.save(
         from_pairs([("t1", "top"), ("t2", "top"), ("t3", "t1"), ("top", "r"), ("other", "r"), *wide]), "x"
     )
-    read, rows = [], sqlite_graph.Source.rows
+    read, rows = [], partitions.Source.rows
 
     def counted(*args):
         for row in rows(*args):
             read.append(row)
             yield row
 
-    monkeypatch.setattr(sqlite_graph.Source, "rows", counted)
+    monkeypatch.setattr(partitions.Source, "rows", counted)
     file.query(text, params)
     assert 0 < len(read) < 100
