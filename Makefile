@@ -16,6 +16,7 @@ lint: .venv/installed-dev
 
 docs: .venv/installed-dev
 	$(BIN)/python -m scripts.cli_reference > docs/cli.md
+	$(BIN)/python -m scripts.api_reference > docs/api.md
 
 $(BIN)/pip:
 	$(PYTHON) -m venv .venv

@@ -3,6 +3,9 @@ from .api.editing import Entry as Entry
 from .api.editing import apply_edits as apply_edits
 from .api.editing import diff as diff
 from .api.editing import undo as undo
+from .api.embedding import embed as embed
+from .api.embedding import embed_terms as embed_terms
+from .api.estimator import TopicTree as TopicTree
 from .api.expanding import add_placements as add_placements
 from .api.expanding import expand as expand
 from .api.explaining import Explanation as Explanation
@@ -15,6 +18,7 @@ from .api.hypernyms import induce_hypernyms as induce_hypernyms
 from .api.judging import judge_sample as judge_sample
 from .api.judging import judge_score as judge_score
 from .api.judging import judge_splits as judge_splits
+from .api.naming import name_topics as name_topics
 from .api.store import Store as Store
 from .api.store import named_queries as named_queries
 from .api.store import open_store as open_store
@@ -29,6 +33,7 @@ from .api.updating import teach as teach
 from .api.updating import update as update
 from .edit.diff import Difference as Difference
 from .errors import AnswersPending as AnswersPending
+from .errors import ConflictError as ConflictError
 from .errors import InputError as InputError
 from .errors import ModelError as ModelError
 from .errors import NameTakenError as NameTakenError
@@ -45,6 +50,7 @@ from .induce.hypernyms.expansion import Suggestion as Suggestion
 from .induce.hypernyms.protocol import ParentScorer as ParentScorer
 from .induce.hypernyms.protocol import ScoredParent as ScoredParent
 from .induce.hypernyms.protocol import ScoringRequest as ScoringRequest
+from .induce.naming.namer import HeadingNamer as HeadingNamer
 from .induce.naming.protocol import Group as Group
 from .induce.naming.protocol import Name as Name
 from .induce.naming.protocol import Namer as Namer

@@ -3,6 +3,7 @@
 import json
 import os
 import re
+import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -11,26 +12,34 @@ import pytest
 import rdflib
 
 import taxograph as tg
-from scripts.cli_reference import reference
+from scripts import api_reference, cli_reference
 
 ROOT = Path(__file__).parents[1]
-TUTORIALS = ["tutorial.md", "cypher.md", "evaluation.md", "ontology-tools.md"]
+TUTORIALS = ["tutorial.md", "cypher.md", "evaluation.md", "ontology-tools.md", "python.md", "tagging.md"]
 
 
 def run(command, folder):
     path = f"{Path(sys.executable).parent}{os.pathsep}{os.environ['PATH']}"
-    environment = {name: value for name, value in os.environ.items() if name != "TAXOGRAPH_STORE"}
     done = subprocess.run(
-        command, cwd=folder, env=environment | {"PATH": path}, capture_output=True, text=True
+        command, cwd=folder, env=os.environ | {"PATH": path}, capture_output=True, text=True
     )
     assert done.returncode == 0, done.stderr
     return done.stdout
 
 
+def run_examples(page, folder):
+    blocks = re.findall(r"```(sh|python)\n(.*?)```", page, re.DOTALL)
+    assert blocks
+    runners = {"sh": ["bash", "-eo", "pipefail", "-c"], "python": [sys.executable, "-c"]}
+    return "".join(run([*runners[language], code], folder) for language, code in blocks)
+
+
 @pytest.fixture(scope="module")
 def after_demo(tmp_path_factory, encoder):
     folder = tmp_path_factory.mktemp("demo")
-    return folder, run([sys.executable, "-m", "taxograph", "demo"], folder)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.delenv("TAXOGRAPH_STORE", raising=False)
+        return folder, run([sys.executable, "-m", "taxograph", "demo"], folder)
 
 
 def test_the_demo_stores_and_exports_both_kinds_and_its_hints_work(after_demo):
@@ -57,19 +66,27 @@ def test_the_demo_does_not_replace_what_is_not_its_own(cli, tmp_path):
 
 @pytest.mark.parametrize("page", TUTORIALS)
 def test_the_examples_run(after_demo, page):
-    blocks = re.findall(
-        r"```(sh|python)\n(.*?)```", (ROOT / "docs" / page).read_text(encoding="utf-8"), re.DOTALL
+    run_examples((ROOT / "docs" / page).read_text(encoding="utf-8"), after_demo[0])
+
+
+def test_the_demo_ends_with_a_question_that_only_the_graph_answers(after_demo):
+    answer = after_demo[1].partition("any kind of regression")[2]
+    assert re.search(r"sklearn\.linear_model\.\w+ +.*(ridge|logistic|linear) regression", answer)
+
+
+def test_the_tutorial_goes_from_a_folder_of_text_to_a_prompt(after_demo, address, tmp_path, monkeypatch):
+    shutil.copytree(
+        after_demo[0] / "taxograph-demo" / "docstrings", tmp_path / "taxograph-demo" / "docstrings"
     )
-    assert blocks
-    for language, code in blocks:
-        run(
-            ["bash", "-eo", "pipefail", "-c", code] if language == "sh" else [sys.executable, "-c", code],
-            after_demo[0],
-        )
+    monkeypatch.setenv("TAXOGRAPH_STORE", address)
+    page = (ROOT / "docs" / "knowledge-graph.md").read_text(encoding="utf-8")
+    printed = run_examples(page if "://" in address else page.partition("## On Neo4j only")[0], tmp_path)
+    assert "Question: " in printed and "sklearn.linear_model" in printed
 
 
-def test_the_reference_is_current():
-    assert (ROOT / "docs" / "cli.md").read_text(encoding="utf-8") == reference(), "run `make docs`"
+@pytest.mark.parametrize(("page", "script"), [("cli.md", cli_reference), ("api.md", api_reference)])
+def test_the_references_are_current(page, script):
+    assert (ROOT / "docs" / page).read_text(encoding="utf-8") == script.reference(), "run `make docs`"
 
 
 def test_links_lead_somewhere():

@@ -10,7 +10,7 @@ from taxograph.model import Edge, Provenance, Taxonomy, Term
 from taxograph.model.graph import split_cycles
 from taxograph.write.atomic import write_text
 
-PACKAGES = ("scipy", "sklearn", "gensim")
+PACKAGES = ("scipy", "sklearn")
 ROOT = "Topic"
 MIN_WORDS = 15
 _SKIPPED = {"tests", "test", "_lib", "externals", "_external", "utils", "scripts"}
@@ -18,22 +18,28 @@ _SECTION = re.compile(r"\n[A-Z][\w ]+\n-{3,}")
 _MARKUP = re.compile(r"^\s*(\.\. |>>> |Read more in).*$|:\w+:`[^`]*`|``?[^`]*``?", re.MULTILINE)
 
 
-def docstrings() -> list[str]:
-    """What the public classes and functions of SciPy, scikit-learn and gensim say that they do."""
-    texts = (" ".join(_MARKUP.sub(" ", _SECTION.split(doc)[0]).split()) for doc in _public_docstrings())
-    return list(dict.fromkeys(text for text in texts if text.count(" ") >= MIN_WORDS))
+def docstrings() -> dict[str, str]:
+    """What the public classes and functions of SciPy and scikit-learn say that they do, by their names."""
+    texts = (
+        (name, " ".join(_MARKUP.sub(" ", _SECTION.split(doc)[0]).split()))
+        for name, doc in _public_docstrings()
+    )
+    names = {text: name for name, text in texts if text.count(" ") >= MIN_WORDS}
+    # Each becomes a file, and some file systems ignore letter case.
+    return dict({name.lower(): (name, text) for text, name in names.items()}.values())
 
 
-def _public_docstrings() -> Iterator[str]:
+def _public_docstrings() -> Iterator[tuple[str, str]]:
     for package in PACKAGES:
         spec = find_spec(package)
         assert spec and spec.origin
         folder = Path(spec.origin).parent
         for path in sorted(folder.rglob("*.py")):
-            if _SKIPPED.isdisjoint(path.relative_to(folder).parts):
+            parts = path.relative_to(folder).with_suffix("").parts
+            if _SKIPPED.isdisjoint(parts):
                 for node in ast.parse(path.read_bytes()).body:
                     if isinstance(node, ast.FunctionDef | ast.ClassDef) and not node.name.startswith("_"):
-                        yield ast.get_docstring(node) or ""
+                        yield f"{package}.{parts[0]}.{node.name}", ast.get_docstring(node) or ""
 
 
 def pypi_topics() -> Taxonomy:
@@ -51,8 +57,11 @@ def pypi_topics() -> Taxonomy:
     )
 
 
-def write_inputs(folder: Path, texts: list[str], gold: Taxonomy) -> None:
+def write_inputs(folder: Path, texts: dict[str, str], gold: Taxonomy) -> None:
     """So that the same runs can be made by hand."""
-    write_text(folder / "docstrings.txt", (f"{text}\n" for text in texts))
+    write_text(folder / "docstrings.txt", (f"{text}\n" for text in texts.values()))
+    (folder / "docstrings").mkdir(exist_ok=True)
+    for name, text in texts.items():
+        (folder / "docstrings" / f"{name}.txt").write_text(text, "utf-8")
     write_text(folder / "pypi-topics.txt", (f"{term.name}\n" for term in gold.terms))
     write_text(folder / "pypi-gold.tsv", (f"{child}\t{parent}\n" for child, parent in gold.pairs()))

@@ -22,7 +22,8 @@ from taxograph.induce.hypernyms.ranker.scorer import Ranker
 from taxograph.induce.hypernyms.settings import HypernymSettings
 from taxograph.induce.hypernyms.statements import find_statements
 from taxograph.induce.naming.protocol import Namer
-from taxograph.llm.model import LanguageModel
+from taxograph.llm.model import LanguageModel, language_model
+from taxograph.llm.names import group_namer
 from taxograph.llm.parents import parent_scorer
 from taxograph.model import Provenance, Taxonomy, tidy
 from taxograph.read.corpora.corpus import read_corpus
@@ -33,6 +34,7 @@ from taxograph.terms.tagging import tag_corpus
 from taxograph.vectors.encoder import DEFAULT_ENCODER, load_encoder
 from taxograph.vectors.protocol import Encoder
 from taxograph.vectors.word2vec import read_word2vec
+from taxograph.write.redaction import redacted
 
 Source = str | os.PathLike[str] | Iterable[str]
 
@@ -54,6 +56,7 @@ def induce_hypernyms(
     namer: Namer | None = None,
     llm: str | LanguageModel | None = None,
     max_terms: int = 2000,
+    excerpts: bool = True,
     column: str | None = None,
     text_field: str | None = None,
     id_field: str | None = None,
@@ -80,6 +83,7 @@ def induce_hypernyms(
     check_language(language := primary(language))
     root = None if root is None else tidy(root)
     _check(settings, root, listed=terms is not None, with_corpus=corpus is not None)
+    llm = None if llm is None else language_model(llm)
     scorer = parent_scorer(scorer, llm)
     if scorer is not None and method != "ranker":
         raise SettingsError(f"--method {method} takes no scorer or --llm; give --method ranker")
@@ -117,6 +121,7 @@ def induce_hypernyms(
         "invent_headings": invent_headings,
         "encoder": encoder and (Path(encoder).name if isinstance(encoder, str) else type(encoder).__name__),
         "corpus": bool(documents),
+        "mined": bool(mined),
     }
     digest = hashlib.sha256("\n".join(concepts.names).encode()).hexdigest()[:16]
     provenance = Provenance(method=method, params=params, corpus=digest, language=language)
@@ -132,10 +137,11 @@ def induce_hypernyms(
             seed=seed,
         )
         taxonomy = add_headings(
-            taxonomy, wanted, encoder=model, is_default=not encoder, namer=namer, jobs=jobs
+            taxonomy, wanted, encoder=model, is_default=not encoder, namer=group_namer(namer, llm), jobs=jobs
         )
     if documents is None:
         return taxonomy
+    taxonomy = taxonomy if excerpts else redacted(taxonomy, excerpts=False)
     with parallel.running(jobs, scheduler) as runner:
         return replace(taxonomy, mentions=tuple(tag_corpus(taxonomy, documents, runner)))
 

@@ -15,6 +15,8 @@ from taxograph.induce.topics.assign import Assignment, assignments
 from taxograph.induce.topics.embeddings import GivenEmbeddings
 from taxograph.induce.topics.router import Router
 from taxograph.induce.topics.taxogen.settings import TaxogenOptions
+from taxograph.llm.model import LanguageModel
+from taxograph.llm.names import group_namer
 from taxograph.model import Corpus, Taxonomy
 from taxograph.read.corpora.corpus import read_corpus
 from taxograph.vectors.protocol import Encoder
@@ -35,6 +37,7 @@ def induce_topics(
     encoder: EncoderChoice = None,
     embeddings: Any = None,
     namer: Namer | None = None,
+    llm: str | LanguageModel | None = None,
     excerpts: bool = True,
     seed: int = 0,
     text_field: str | None = None,
@@ -55,8 +58,11 @@ def induce_topics(
     taxogen: dict[str, Any] = {name: value for name, value in options.items() if value is not None}
     method = method or ("taxogen" if taxogen else "adaptive")
     _check_method(
-        method, taxogen, {"levels": levels, "under": under, "namer": namer, "embeddings": embeddings}
+        method,
+        taxogen,
+        {"levels": levels, "under": under, "namer": namer, "llm": llm, "embeddings": embeddings},
     )
+    namer = group_namer(namer, llm)
     common: dict[str, Any] = {"depth": depth, "language": language, "seed": seed}
     corpus = read_corpus(documents, text_field=text_field, id_field=id_field, encoding=encoding)
     if method == "taxogen":

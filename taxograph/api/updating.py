@@ -18,6 +18,8 @@ from taxograph.induce.topics.router import Router
 from taxograph.induce.topics.tree import excerpt
 from taxograph.induce.topics.updating.batch import add_batch
 from taxograph.induce.topics.updating.report import TopicUpdate, report_update
+from taxograph.llm.model import LanguageModel
+from taxograph.llm.names import group_namer
 from taxograph.model import Taxonomy, tidy
 from taxograph.read.corpora.corpus import read_corpus
 
@@ -31,6 +33,7 @@ class UpdateOptions(TypedDict, total=False):
     encoder: EncoderChoice
     embeddings: Any
     namer: Namer | None
+    llm: str | LanguageModel | None
     seed: int
     text_field: str | None
     id_field: str | None
@@ -47,6 +50,7 @@ def update(
     encoder: EncoderChoice = None,
     embeddings: Any = None,
     namer: Namer | None = None,
+    llm: str | LanguageModel | None = None,
     seed: int = 0,
     text_field: str | None = None,
     id_field: str | None = None,
@@ -61,7 +65,9 @@ def update(
     Router.of(taxonomy)
     batch = _batch_name(taxonomy, batch, documents)
     corpus = read_corpus(documents, text_field=text_field, id_field=id_field, encoding=encoding)
-    settings = settings_of(taxonomy, encoder_source(encoder, embeddings, corpus), namer, seed)
+    settings = settings_of(
+        taxonomy, encoder_source(encoder, embeddings, corpus), group_namer(namer, llm), seed
+    )
     with parallel.running(jobs, scheduler) as runner:
         grown = topics.with_fresh_keys(add_batch(taxonomy, corpus, batch, settings, runner, jobs), taxonomy)
     added = plural(len(grown.documents) - len(taxonomy.documents), "document")

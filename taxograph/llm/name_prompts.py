@@ -46,12 +46,12 @@ def name_prompts(request: NamingRequest, share: float = 1.0) -> list[NamePrompt]
 def _topic_prompts(request: NamingRequest, share: float) -> Iterator[NamePrompt]:
     """A document is in one request, and no answer in any: orders in a document reach one name at most."""
     shown: set[str] = set()
-    for group in request.groups:
+    for group in reversed(request.groups):  # Subtopics first, since a parent has their terms to go by.
         if group.fixed:
             continue
         unseen = [text for text in dict.fromkeys(group.members) if text not in shown]
-        if group.key in request.children:
-            unseen = unseen[: (len(unseen) + 1) // 2]  # Its subtopics need some too.
+        if group.parent and not request.group[group.parent].fixed:
+            unseen = unseen[: len(unseen) - len(unseen) // 4]  # The parent needs some too.
         documents = _within(map(_excerpt, unseen[:MAX_DOCUMENTS]), share * DOCUMENT_TOKENS)
         shown.update(unseen[: len(documents)])
         parent = request.group.get(group.parent or "")

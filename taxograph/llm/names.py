@@ -4,9 +4,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import dataclass
 
+from taxograph.induce.naming.namer import HeadingNamer
 from taxograph.induce.naming.protocol import Name, Namer, NamingRequest, run_namer
 from taxograph.llm.messages import Answer
-from taxograph.llm.model import LanguageModel
+from taxograph.llm.model import LanguageModel, language_model
 from taxograph.llm.name_prompts import SCREENING_TEST, name_prompts
 from taxograph.llm.parents import SOURCE
 from taxograph.model import fold, tidy
@@ -18,6 +19,11 @@ SHARES = (1.0, 0.5, 0.25)  # Of the full prompt, in each round.
 # Chance is a half. Below the first a model is refused; below the second, only those names are taken.
 MIN_FITTING, FULL_TRUST = 0.65, 0.85
 PRIOR_NAMES = 4
+
+
+def group_namer(namer: Namer | None, llm: str | LanguageModel | None) -> Namer | None:
+    """The one that a caller's options ask for; None is the built-in namer."""
+    return namer if llm is None else LanguageModelNamer(language_model(llm), namer or HeadingNamer())
 
 
 @dataclass(frozen=True)

@@ -1,5 +1,6 @@
 """What the model is asked about parents: which terms go together, and which candidates they see."""
 
+import math
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
@@ -33,6 +34,9 @@ SCREENING_EDGES = {
     "dog": "mammal", "poodle": "dog", "tool": "thing", "hammer": "tool", "saw": "tool", "drink": "thing",
     "wine": "drink", "champagne": "wine", "coffee": "drink", "espresso": "coffee", "vehicle": "thing",
     "boat": "vehicle", "canoe": "boat", "bicycle": "vehicle", "whale": "mammal",
+    # Copying a term's last word is not enough.
+    "fish": "animal", "sea horse": "fish", "horse": "mammal", "rodent": "mammal", "guinea pig": "rodent",
+    "pig": "mammal", "prairie dog": "rodent", "beer": "drink",
 }  # fmt: skip
 
 
@@ -70,9 +74,9 @@ class ParentPrompts:
     def chunks(self, terms: Sequence[int], context_tokens: int) -> Iterator[list[int]]:
         """Terms of one branch go together, since they have the same candidates."""
         chunk: list[int] = []
-        tokens = 0
+        tokens, size = 0, math.ceil(len(terms) / max(1, math.ceil(len(terms) / TERMS_PER_REQUEST)))
         for term in sorted(terms, key=self._tree_order.__getitem__):
-            if chunk and (len(chunk) == TERMS_PER_REQUEST or tokens > ASKED_SHARE * context_tokens):
+            if chunk and (len(chunk) == size or tokens > ASKED_SHARE * context_tokens):
                 yield chunk
                 chunk, tokens = [], 0
             chunk.append(term)

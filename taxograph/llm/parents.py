@@ -21,7 +21,9 @@ SOURCE = "llm"
 MAX_WEIGHT = 0.8  # The rest is the ranker's, so an edge on which the two disagree scores lower.
 SURE_SHARE, MIN_SURE_SCORE = 0.25, 0.5  # We are sure of the ranker's best quarter, down to this score.
 # Agreement with the sure edges: below the first a model is refused, and from the second it has full weight.
-MIN_AGREEMENT, FULL_AGREEMENT = 0.45, 0.7
+# They are low because in a product catalogue the ranker itself is wrong about half of those.
+MIN_AGREEMENT, FULL_AGREEMENT = 0.2, 0.4
+TEST_EXPONENT = 3  # Each mistake in the easy screening test stands for several on a real list.
 PRIOR_EDGES = 8  # A short list has too few sure edges to condemn a model that passed the screening test.
 HIDDEN_EDGES = 12  # Settled edges that are asked again, as a test.
 SHORTLIST = 12
@@ -58,7 +60,11 @@ class LanguageModelScorer:
         if not choices:
             self.model.report(0, "parent", Counter(failures[child] for child in asked))
             return request.ranked
-        weight = MAX_WEIGHT * test_score * self._trust(choices, sure | hidden, settled)
+        invalid = sum(
+            cause in ("not in the list", "left out") for c, cause in failures.items() if c not in choices
+        )
+        weight = MAX_WEIGHT * test_score**TEST_EXPONENT * len(choices) / (len(choices) + invalid)
+        weight *= self._trust(choices, sure | hidden, settled)
         for child in _closing_cycles(choices, request):
             del choices[child]
             failures[child] = "closed a cycle"

@@ -1,14 +1,8 @@
-"""What differs between languages: stop words, lemmas, and telling which one a text is in."""
+"""What differs between languages: stop words, articles and lemmas."""
 
 import re
-import string
-from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import cache
-
-import numpy as np
-
-from taxograph.terms.tokens import Tokens, tokenize
 
 UNKNOWN, MIXED = "und", "mul"
 
@@ -105,45 +99,3 @@ def lemmatizer(language: str) -> Callable[[str], str]:
     except ValueError:
         return str
     return lambda word: simplemma.lemmatize(word, primary(language)).lower()
-
-
-def detect_language(tokens: Tokens) -> str:
-    """English if most words are, else the language whose stop words fit best, else `UNKNOWN`."""
-    import simplemma
-    import stopwordsiso
-
-    running = tokens.ids[tokens.ids > 0]
-    spread = running[np.linspace(0, len(running) - 1, min(len(running), 5000), dtype=int)]
-    words = Counter(word for i in spread if (word := tokens.words[i].lower()).isalpha())
-    if not words:
-        return "en"
-
-    def share(fits: Callable[[str], bool]) -> float:
-        return sum(count for word, count in words.items() if fits(word)) / words.total()
-
-    if share(stop_words("en").__contains__) > 0.3:  # Saves loading the dictionary.
-        return "en"
-    english = share(lambda word: word.isascii() and simplemma.is_known(word, "en"))
-    if english > 0.85:
-        return "en"
-    # Single Latin letters are on many lists, and are initials and variables in any language.
-    letters = set(string.ascii_lowercase)
-    shares = {each: share((stop_words(each) - letters).__contains__) for each in sorted(stopwordsiso.langs())}
-    best = max(shares, key=shares.__getitem__)
-    if shares[best] > 0.08:
-        return best
-    return "en" if english > 0.5 else UNKNOWN
-
-
-def other_language(texts: Sequence[str]) -> tuple[str, float] | None:
-    """Among texts taken for English: the language of a tenth or more of them, and about what share it has."""
-    english = stop_words("en")
-    starts = [text[:1000] for text in texts[:1000]]
-    odd = [
-        text for text in starts if 8 * sum(w in english for w in text.lower().split()) <= len(text.split())
-    ]
-    # A few words are too little to tell.
-    if len(odd) < len(starts) / 10 or sum(map(len, odd)) < 200:
-        return None
-    language = detect_language(tokenize(odd))
-    return None if language == "en" else (language, len(odd) / len(starts))

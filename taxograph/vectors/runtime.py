@@ -3,11 +3,18 @@
 import os
 from typing import Any
 
+from taxograph.errors import ModelError
+
 
 def inference_session(model: str | bytes) -> Any:
     """A single-threaded CPU session for an ONNX file or a serialised graph."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
-    import onnxruntime
+    try:
+        import onnxruntime
+    except ImportError as error:
+        raise ModelError(
+            f"Encoders need onnxruntime, which cannot be loaded ({error}); on an Intel Mac, use Python 3.13"
+        ) from error
 
     onnxruntime.disable_telemetry_events()  # Windows has a second channel.
     options = onnxruntime.SessionOptions()

@@ -21,6 +21,10 @@ def redacted(taxonomy: Taxonomy, *, excerpts: bool) -> Taxonomy:
             edge if kept == edge.evidence else edge._replace(evidence=kept) for edge, kept in changed
         )
 
+    if not excerpts and taxonomy.provenance.params.get(
+        "mined"
+    ):  # Its definitions are the corpus's sentences.
+        taxonomy = replace(taxonomy, terms=tuple(term._replace(definition=None) for term in taxonomy.terms))
     return replace(
         taxonomy,
         documents=tuple(

@@ -86,6 +86,6 @@ def test_saved_mentions_can_be_queried_and_saving_again_does_not_double_them(cli
     cli("import", "fruit.tsv", "--store", address)
     for options in [], ["-o", "out.csv"]:
         cli("tag", "fruit", "in.csv", "--id-field", "ticket", "--save", "--store", address, *options)
-    query = "MATCH (d:Document)-[m:MENTIONS]->(t:Term) RETURN d.name AS d, t.name AS t, m.count AS n ORDER BY d, t"
+    query = "MATCH (x)-[m:MENTIONS]->(y) RETURN x.name AS d, y.name AS t, m.count AS n ORDER BY d, t"
     rows = cli("query", query, "--format", "csv", "--store", address).stdout.split()
     assert rows == ["d,t,n", "007,apple,1", "007,pear,1", "008,apple,1"]

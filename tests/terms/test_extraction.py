@@ -65,3 +65,15 @@ def test_other_languages():
 )
 def test_acronyms(text, expected):
     assert list(find_acronyms(text)) == expected
+
+
+def test_a_mined_taxonomy_is_linked_to_its_documents_and_can_do_without_their_text(encoder, tmp_path):
+    made = tg.induce_hypernyms(corpus=NOTES)
+    assert ("compiler", "program") in made.pairs()
+    assert dict(zip(*made.mentions[3][2:], strict=True))[made.find_term("CPU").id] == 2
+    tg.export(made, tmp_path / "all.json")
+    tg.export(made, tmp_path / "exported.json", excerpts=False)
+    tg.export(tg.induce_hypernyms(corpus=NOTES, excerpts=False), tmp_path / "stored.json")
+    texts = {path.stem: path.read_text() for path in tmp_path.glob("*.json")}
+    assert [name for name, text in texts.items() if "translates code" in text] == ["all"]
+    assert "202-555" not in texts["all"]

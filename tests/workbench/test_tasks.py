@@ -8,7 +8,7 @@ import pytest
 import taxograph as tg
 from taxograph.model import text_digest
 from taxograph.model.rows import TaggedDocument
-from tests.edit.samples import food, links, news
+from tests.edit.samples import food, links
 from tests.workbench.pages import answer, click, find, press, reply, row, rows, serving, settled, title
 
 

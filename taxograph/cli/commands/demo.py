@@ -5,6 +5,7 @@ import click
 import taxograph as tg
 from taxograph.cli import options
 from taxograph.cli.scores import print_scores
+from taxograph.cli.tables import print_table
 from taxograph.cli.tree import print_tree
 
 if TYPE_CHECKING:
@@ -13,12 +14,18 @@ if TYPE_CHECKING:
     from taxograph.api.store import Store
     from taxograph.model import Taxonomy
 
-TOPICS, KINDS, GOLD = NAMES = ("demo-topics", "demo-kinds", "demo-gold")
-NEXT = f"""Open {{folder}}/{TOPICS}.html in a browser, or try:
+TOPICS, TERMS, KINDS, GOLD = NAMES = ("demo-topics", "demo-terms", "demo-kinds", "demo-gold")
+MINED_TERMS = 400
+QUESTION = f"""MATCH (:Taxonomy {{name: '{TERMS}'}})-[:HAS_TERM]->(:Term {{name: 'regression'}})
+      <-[:IS_A*]-(t:Term)<-[m:MENTIONS]-(d:Document)-[:ABOUT]->(k:Topic)
+RETURN d.name AS function, t.name AS kind, k.name AS topic, m.count AS mentions
+ORDER BY mentions DESC, function, kind LIMIT 8"""
+NEXT = f"""Edit them in a browser with `taxograph serve{{store}}`, or try:
   taxograph show {TOPICS}{{store}}
   taxograph explain {KINDS} "Window Managers"{{store}}
   taxograph evaluate {KINDS} --gold {GOLD} --errors{{store}}
   taxograph query children --param taxonomy={KINDS} --param term=Internet{{store}}
+  taxograph query term_documents --param taxonomy={TERMS} --param term=filter{{store}}
   taxograph topics YOUR_DOCUMENTS.txt{{store}}
   taxograph hypernyms YOUR_TERMS.txt --root ROOT{{store}}"""
 
@@ -47,34 +54,51 @@ def command(output: str, encoder: str | None, store: str | None) -> None:
                 f"The folder {folder} cannot be made ({error.strerror}); give another -o"
             ) from error
 
-        gold = demo.pypi_topics()
-        _heading(f"1. An is-a taxonomy from the {len(gold.terms)} topic names of the Python Package Index")
-        kinds = tg.induce_hypernyms(
-            [term.name for term in gold.terms], root=demo.ROOT, attach_all=True, encoder=encoder
-        )
-        _keep(opened, gold, GOLD, None)
-        _keep(opened, kinds, KINDS, folder)
-        _heading("Scored in Cypher against the index's own tree")
-        print_scores(opened.evaluate(KINDS, GOLD))
-
-        texts = demo.docstrings()
+        gold, texts = demo.pypi_topics(), demo.docstrings()
         demo.write_inputs(folder, texts, gold)
-        _heading(f"2. A topic tree from {len(texts):,} docstrings of SciPy, scikit-learn and gensim")
-        _keep(opened, tg.induce_topics(texts, depth=2, encoder=encoder), TOPICS, folder)
+        _from_term_list(opened, gold, demo.ROOT, folder, encoder)
+        _from_documents(opened, texts, folder, encoder)
     _heading(f"Stored as {', '.join(NAMES)}; the inputs, SKOS and HTML are in {folder}/")
-    click.echo(NEXT.format(folder=folder, store=f" --store {shlex.quote(store)}" if store else ""))
+    click.echo(NEXT.format(store=f" --store {shlex.quote(store)}" if store else ""))
+
+
+def _from_term_list(store: "Store", gold: "Taxonomy", root: str, folder: "Path", encoder: str | None) -> None:
+    _heading(f"1. An is-a taxonomy from the {len(gold.terms)} topic names of the Python Package Index")
+    kinds = tg.induce_hypernyms(
+        [term.name for term in gold.terms], root=root, attach_all=True, encoder=encoder
+    )
+    _keep(store, gold, GOLD, None)
+    print_tree(_keep(store, kinds, KINDS, folder), lines=30)
+    _heading("Scored in Cypher against the index's own tree")
+    print_scores(store.evaluate(KINDS, GOLD))
+
+
+def _from_documents(store: "Store", texts: dict[str, str], folder: "Path", encoder: str | None) -> None:
+    _heading(f"2. A topic tree from {len(texts):,} docstrings of SciPy and scikit-learn")
+    print_tree(_keep(store, tg.induce_topics(texts, depth=2, encoder=encoder), TOPICS, folder), lines=30)
+    _heading("3. The terms of the same docstrings, mined and linked to them")
+    terms = _keep(
+        store, tg.induce_hypernyms(corpus=texts, max_terms=MINED_TERMS, encoder=encoder), TERMS, folder
+    )
+    for name in "regression", "filter", "distribution":
+        kinds = sorted(child for child, parent in terms.pairs() if parent == name)
+        click.echo(f"{name}: {', '.join(kinds)}")
+    _heading("4. Which functions are about any kind of regression?")
+    answer = store.result(QUESTION, {})
+    click.echo(f"{QUESTION}\n")
+    print_table(answer.columns, ([*row.values()] for row in answer.rows))
 
 
 def _heading(text: str) -> None:
     click.secho(f"\n{text}\n", bold=True)
 
 
-def _keep(store: "Store", taxonomy: "Taxonomy", name: str, folder: "Path | None") -> None:
+def _keep(store: "Store", taxonomy: "Taxonomy", name: str, folder: "Path | None") -> "Taxonomy":
     from dataclasses import replace
 
     marked = replace(taxonomy.provenance, params={**taxonomy.provenance.params, "demo": True})
     stored = store.save(replace(taxonomy, provenance=marked), name, replace=True, rescue=True)
     if folder:
-        print_tree(stored, lines=40)
         for extension in ("ttl", "html"):
             tg.export(stored, folder / f"{name}.{extension}", name=name, base=f"https://example.org/{name}/")
+    return stored

@@ -45,6 +45,7 @@ from taxograph.cli.saving import build_and_save
 )
 @click.option("--column", help="The column of a table that holds the terms.")
 @click.option("--text-field", help="The corpus's field or column that holds the text.  [default: text]")
+@click.option("--excerpts/--no-excerpts", default=True, help="Store sentences of the corpus, masked.")
 @llm_options
 @click.option("--id-field", help="The corpus's field or column that names a document.  [default: id]")
 @options.encoding

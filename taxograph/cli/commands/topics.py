@@ -6,6 +6,7 @@ import click
 
 import taxograph as tg
 from taxograph.cli import options
+from taxograph.cli.llm_options import llm_options, stop_if_dry_run
 from taxograph.cli.saving import build_and_save
 from taxograph.cli.taxogen_options import taxogen_options
 from taxograph.cli.tree import print_tree
@@ -29,6 +30,7 @@ def _levels(ctx: click.Context, param: click.Parameter, value: str | None) -> li
 @click.option("--under", metavar="NAME", help="Find subtopics below this stored taxonomy.")
 @click.option("--language", metavar="CODE", help="Such as en or fr.  [default: detected]")
 @click.option("--excerpts/--no-excerpts", default=True, help="Store the starts of typical documents, masked.")
+@llm_options
 @options.fields
 @options.encoder
 @options.saving
@@ -54,7 +56,9 @@ def command(
     )
 
     def build() -> "Taxonomy":
-        return tg.induce_topics(documents, under=seed_taxonomy, **given)
+        tree = tg.induce_topics(documents, under=seed_taxonomy, **given)
+        stop_if_dry_run(given["llm"])
+        return tree
 
     name, tree = build_and_save(
         build, source=corpus, name=name, replace=replace, store=store, corpus=documents

@@ -7,6 +7,7 @@ import click
 
 import taxograph as tg
 from taxograph.cli import options
+from taxograph.cli.llm_options import llm_options, stop_if_dry_run
 from taxograph.errors import plural
 
 MOST_CHANGES = 10  # Of the topics that grew, and of those that shrank.
@@ -16,6 +17,7 @@ MOST_CHANGES = 10  # Of the topics that grew, and of those that shrank.
 @click.argument("name")
 @click.argument("documents")
 @click.option("--batch", metavar="NAME", help="What to call these documents.  [default: the input's stem]")
+@llm_options
 @options.fields
 @click.option("--encoder", metavar="FOLDER", help="Where the tree's encoder is now, if it has moved.")
 @options.as_json
@@ -29,6 +31,9 @@ def command(name: str, documents: str, as_json: bool, store: str | None, **given
     Every topic keeps its key, name and place. DOCUMENTS is read as a corpus is; - is standard input.
     """
     with tg.open_store(store) as opened:
+        if given["llm"] and given["llm"].dry_run:
+            tg.update(opened.load(name), documents, **given)
+            stop_if_dry_run(given["llm"])
         update = opened.edit(name).update(documents, **given)
     if as_json:
         changes = {part: [c._asdict() for c in getattr(update, part)] for part in ("new", "grew", "shrank")}

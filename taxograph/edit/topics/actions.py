@@ -150,6 +150,7 @@ ACTIONS: Mapping[str, Action] = {
     "reset": Action(reset, NODE, PARENT),
     "define": Action(define, {**NODE, "definition": str}),
     "split": Action(None, NODE, derived={"parts": dict}),
+    "name": Action(None, {}),
     "update": Action(None, {"batch": str}),
     "teach": Action(None, NODE, derived={"examples": list, "description": str, "digests": list}),
 }

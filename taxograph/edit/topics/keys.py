@@ -42,3 +42,11 @@ def with_fresh_keys(grown: Taxonomy, before: Taxonomy) -> Taxonomy:
     """The topics that are new in `grown` do not take the keys of removed ones."""
     made = (key for key in grown.topic if key not in before.topic)
     return rekeyed(grown, unused_keys(made, logged_keys(before.edits) | set(before.topic)))
+
+
+def named_by_user(tree: Taxonomy) -> set[str]:
+    """Renamed, added or accepted by an edit, or a category that the tree was built under."""
+    renamed = {
+        edit["node"]["key"] for edit in tree.edits if edit["action"] == "rename" and "unfit" not in edit
+    }
+    return renamed | {topic.key for topic in tree.topics if topic.status == "accepted"}

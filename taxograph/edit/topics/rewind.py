@@ -33,7 +33,7 @@ def rewind(old: Taxonomy, pending: Sequence[log.Record]) -> tuple[Taxonomy, list
                 updated.append(base)
             elif record["action"] == "split" and "unfit" not in record:
                 ready.append({**record, "parts": parts.describe(base, record)})
-            else:
+            elif record["action"] != "name":  # The new run's own namer names its topics.
                 ready.append(record)
         before = replace(base, edits=base.edits[:-1])
         with suppress(InputError):  # Changed by other means since; the tree as it is must serve.

@@ -4,16 +4,22 @@ import random
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
+from taxograph.errors import InputError
 from taxograph.induce.naming.protocol import MAX_MEMBERS, Group, Name, NamingRequest
-from taxograph.model import Taxonomy, Topic
+from taxograph.model import Corpus, Taxonomy, Topic, text_digest
+from taxograph.model.graph import adjacency
 
 
-def request_for(tree: Taxonomy, fixed: Collection[str] = ()) -> NamingRequest:
-    """The members are the stored excerpts. The root, the keys in `fixed` and users' names stay."""
+def request_for(tree: Taxonomy, fixed: Collection[str] = (), corpus: Corpus | None = None) -> NamingRequest:
+    """The members are from the corpus, or else the stored excerpts.
+
+    The root, the keys in `fixed` and users' names stay.
+    """
     excerpts: dict[str, list[str]] = {topic.key: [] for topic in tree.topics}
+    sampled = {} if corpus is None else _sampled_texts(tree, corpus)
     for document in tree.documents:
-        if document.excerpt:
-            excerpts[document.topic].append(document.excerpt)
+        if text := sampled.get(document.name, document.excerpt):
+            excerpts[document.topic].append(text)
     topics = sorted(tree.topics, key=lambda topic: topic.depth)
     for topic in reversed(topics):
         if topic.parent is not None:
@@ -33,7 +39,20 @@ def request_for(tree: Taxonomy, fixed: Collection[str] = ()) -> NamingRequest:
     return NamingRequest(groups=groups, language=tree.provenance.language)
 
 
-def _sample(texts: list[str]) -> list[str]:
+def _sampled_texts(tree: Taxonomy, corpus: Corpus) -> dict[str, str]:
+    """By id, for a sample of each topic's documents. Another text under the same id is passed over."""
+    by_topic = adjacency((document.topic, document) for document in tree.documents)
+    digests = {document.name: document.digest for each in by_topic.values() for document in _sample(each)}
+    wanted = (record for record in corpus if record.id in digests)
+    texts = {r.id: r.text for r in wanted if digests[r.id] in (None, text_digest(r.text))}
+    if not texts:
+        raise InputError(
+            "None of these documents is in the tree; give its own corpus, with the same --id-field"
+        )
+    return texts
+
+
+def _sample(texts: list[T]) -> list[T]:
     return random.Random(0).sample(texts, min(len(texts), MAX_MEMBERS))
 
 
