@@ -28,7 +28,8 @@ def tag(lines):
     rows, out = [json.loads(line) for line in lines], []
     for row, doc in zip(rows, nlp.tokenizer.pipe(row["text"] for row in rows)):
         counts = collections.Counter(s.label_ for s in spacy.util.filter_spans(matcher(doc, as_spans=True)))
-        out.append(json.dumps({"id": row["id"], "terms": [{"name": n, "count": c} for n, c in counts.items()]}))
+        terms = [{"name": name, "count": count} for name, count in counts.items()]
+        out.append(json.dumps({"id": row["id"], "terms": terms}))
     return "\\n".join(out)
 
 with open(sys.argv[2], encoding="utf-8") as file, multiprocessing.get_context("fork").Pool() as pool:

@@ -95,7 +95,8 @@ def test_a_stored_tree_is_renamed_but_for_the_users_names_and_undo_takes_it_back
 
 
 def test_a_flat_list_gets_the_models_headings(server, encoder):
-    terms = "violin cello flute oboe trumpet tuba Paris London Berlin Madrid Rome Oslo oak elm birch pine maple ash"
+    terms = "violin cello flute oboe trumpet tuba Paris London Berlin Madrid Rome Oslo"
+    terms += " oak elm birch pine maple ash"
     made = tg.induce_hypernyms(terms.split(), llm="m")
     headings = [term for term in made.terms if term.invented]
     assert headings and all("and the like" in term.name and term.model == "m" for term in headings)

@@ -3,11 +3,14 @@
 import random
 from collections.abc import Collection, Mapping
 from dataclasses import replace
+from typing import TypeVar
 
 from taxograph.errors import InputError
 from taxograph.induce.naming.protocol import MAX_MEMBERS, Group, Name, NamingRequest
 from taxograph.model import Corpus, Taxonomy, Topic, text_digest
 from taxograph.model.graph import adjacency
+
+T = TypeVar("T")
 
 
 def request_for(tree: Taxonomy, fixed: Collection[str] = (), corpus: Corpus | None = None) -> NamingRequest:
