@@ -38,6 +38,8 @@ TEXTS = {
     "tree.json": '{"data": {"a": {"b": ["c"], "d": null}, "e": [{"name": "f", "code": 1}]}}',
     "graph.json": '{"graphs": [{"nodes": [{"id": "a:1", "lbl": "a", "meta": {"synonyms": [{"val": "b"}]}}], '
     '"edges": [{"sub": "a:1", "pred": "is_a", "obj": "a:2"}]}]}',
+    "thesaurus.txt": "a\n  NT b\n     c\n  SN d\nb\n  BT1 a\n  RT c\ne\n  USE b\n",
+    "thesaurus.csv": "Term,BT,NT,RT,UF,SN,USE\na,,b,,c,d &amp; e,\nb,a,,f,,,\nf,a; b,,,,,\ng,,,,,,a\n",
     "bare.csv": "a\na,b\na,b,c\n",
     "paths.txt": "# note\n1 - a\n2 - a > b\n3 - a > b > c\n",
     "outline.txt": "- a\n  - b\n    - c\n  - d\n    - c (see above)\n    - b (see line 2)\n",
@@ -114,6 +116,8 @@ def try_taxonomy(path: Path, chance: random.Random) -> None:
             names = [sorted(term.name for term in each.terms) for each in (tg.read_taxonomy(copy), taxonomy)]
             assert names[0] == names[1], copy.suffix
     except tg.TaxographError as error:
+        if "RDF/XML cannot name" in str(error):  # That syntax has no way to write some valid properties.
+            raise
         raise AssertionError("a taxonomy that was read cannot be used") from error
 
 

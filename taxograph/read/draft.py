@@ -1,14 +1,26 @@
 """Collects the concepts and links that a reader finds, and makes a taxonomy of them."""
 
 from collections import Counter
-from collections.abc import Hashable, Sequence
+from collections.abc import Hashable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import starmap
 from operator import gt, lt
 from typing import Any
 
 from taxograph.errors import InputError, some, warn
-from taxograph.model import MAX_NAME, Cell, Edge, Label, Provenance, Taxonomy, Term, tidy
+from taxograph.model import (
+    MAX_NAME,
+    Cell,
+    Edge,
+    Label,
+    Match,
+    Note,
+    Provenance,
+    Related,
+    Taxonomy,
+    Term,
+    tidy,
+)
 from taxograph.model.graph import adjacency, split_cycles
 from taxograph.model.labels import all_labels, labelled_term, plain_spaces
 from taxograph.progress import note
@@ -30,6 +42,10 @@ class Draft:
     tops: set[int] = field(default_factory=set)  # Those that the file declares to be top concepts.
     notations: dict[int, dict[str, None]] = field(default_factory=dict)
     columns: dict[int, tuple[Cell, ...]] = field(default_factory=dict)
+    definitions: dict[int, str] = field(default_factory=dict)
+    documentation: dict[int, dict[Note, None]] = field(default_factory=dict)
+    mappings: dict[int, dict[Match, None]] = field(default_factory=dict)
+    related: set[Related] = field(default_factory=set)
     # Messages wait for `finish`, since a reading may be tried and dropped.
     warnings: list[str] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
@@ -55,9 +71,21 @@ class Draft:
         if labels:
             self.later_labels.setdefault(id, []).extend(labels)
 
+    def define(self, id: int, text: str) -> None:
+        if text and self.definitions.setdefault(id, text) != text:
+            self.describe(id, None, [Label("definition", self.language, text)])
+
     def add_notation(self, id: int, code: str) -> None:
         if code := tidy(code[:MAX_NAME]):
             self.notations.setdefault(id, {})[code] = None
+
+    def add_note(self, id: int, note: Note) -> None:
+        if note.text:
+            self.documentation.setdefault(id, {})[note] = None
+
+    def relate(self, one: int, other: int) -> None:
+        if one != other:
+            self.related.add(Related(*sorted((one, other))))
 
     def add_cells(self, id: int, cells: tuple[Cell, ...]) -> None:
         self.columns[id] = tuple(dict.fromkeys(self.columns[id] + cells)) if id in self.columns else cells
@@ -135,21 +163,36 @@ class Draft:
     def fault(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, {self.unit} {line:,}: {problem}")
 
-    def finish(self, root: str | None = None) -> Taxonomy:
-        if not self.terms:
-            raise InputError(f"{self.name} holds no concepts; check that it is a taxonomy")
+    def _complete_terms(self) -> None:
         for id, labels in self.later_labels.items():
             term = self.terms[id]
+            if id in self.definitions:
+                labels.append(Label("definition", self.language, self.definitions.pop(id)))
             if term.alt_names or term.definition or term.labels:
                 labels = all_labels(term, self.language) + labels
             self.terms[id] = labelled_term(id, term.name, term.uri, labels, self.language)
-        for id in self.notations.keys() | self.columns.keys():
-            cells = self.columns.get(id, ())
-            self.terms[id] = self.terms[id]._replace(
-                notations=tuple(self.notations.get(id, ())), columns=cells
-            )
+        lists: dict[str, Mapping[int, Iterable[object]]] = {
+            "notations": self.notations, "columns": self.columns,
+            "notes": self.documentation, "mappings": self.mappings,
+        }  # fmt: skip
+        if not (self.definitions or any(lists.values())):
+            return
+        # A field at a time for all terms, which is far quicker than `_replace` for each.
+        fields: dict[str, Any] = dict(zip(Term._fields, zip(*self.terms, strict=True), strict=True))
+        fields["definition"] = map(self.definitions.get, fields["id"], fields["definition"])
+        for name, values in lists.items():
+            if values:
+                fields[name] = map(tuple, map(values.get, fields["id"], fields[name]))
+        self.terms[:] = map(Term._make, zip(*fields.values(), strict=True))
+
+    def finish(self, root: str | None = None) -> Taxonomy:
+        if not self.terms:
+            raise InputError(f"{self.name} holds no concepts; check that it is a taxonomy")
+        self._complete_terms()
         provenance = Provenance(role="gold", params=self.params, language=self.language)
-        taxonomy = Taxonomy(terms=tuple(self.terms), provenance=provenance)
+        taxonomy = Taxonomy(
+            terms=tuple(self.terms), related=tuple(sorted(self.related)), provenance=provenance
+        )
         top = None if root is None else taxonomy.find_term(root).id
         kept, closing = _without_cycles(list(self.links), self.tops if top is None else {top})
         for message in self.warnings:

@@ -10,7 +10,7 @@ from taxograph.read.files.source import FilePath
 
 RDF_FORMATS = ("turtle", "rdfxml", "jsonld", "ntriples", "nquads", "trig")
 TABLE_FORMATS = ("edges", "levels", "codes", "paths", "list")
-FORMATS = (*TABLE_FORMATS, "taxo", "outline", "tree", "obo", "obograph", "json", *RDF_FORMATS)
+FORMATS = (*TABLE_FORMATS, "taxo", "outline", "thesaurus", "tree", "obo", "obograph", "json", *RDF_FORMATS)
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -12,13 +12,14 @@ from taxograph.read.files.jsontext import parse_json, starts_with_record
 from taxograph.read.files.source import HEAD_BYTES, FilePath, Source, open_source
 from taxograph.read.layouts import tabular
 from taxograph.read.layouts.outline import read_outline
+from taxograph.read.layouts.tagged import is_tagged, read_tagged
 from taxograph.read.layouts.trees import read_tree
 from taxograph.read.native import read_native
 from taxograph.read.obo import read_obo
 from taxograph.read.obograph import is_obograph, read_obograph
 from taxograph.read.options import RDF_FORMATS, TABLE_FORMATS, ReadOptions
 from taxograph.read.tables.lines import Lines, content_lines, split_leading_ids, table_of_lines
-from taxograph.read.tables.markdown import is_mostly_table, read_markdown_table
+from taxograph.read.tables.markdown import fenced_data, is_mostly_table, read_markdown_table
 from taxograph.read.tables.table import TABLE_SUFFIXES
 
 if TYPE_CHECKING:
@@ -96,6 +97,8 @@ def _fill(draft: Draft, file: Source, format: str, options: ReadOptions) -> None
             read_tree(draft, value, options)
     elif format == "outline":
         read_outline(draft, file.text(), markdown=_BY_SUFFIX.get(file.suffix) == "markdown")
+    elif format == "thesaurus":
+        read_tagged(draft, file.text())
     elif format == "markdown":
         tabular.read_rows(draft, read_markdown_table(file.text(), file.name), replace(options, header=True))
     elif format == "lines":
@@ -108,7 +111,9 @@ def _fill(draft: Draft, file: Source, format: str, options: ReadOptions) -> None
 
 def _parse_tree(file: Source) -> Any:
     text = file.text()
-    if _BY_SUFFIX.get(file.suffix) == "tree" or not (file.suffix == ".json" or text.lstrip()[:1] in "[{"):
+    language, text = fenced_data(text) or ("", text)
+    suffix = f".{language}" if language else file.suffix
+    if _BY_SUFFIX.get(suffix) == "tree" or not (suffix == ".json" or text.lstrip()[:1] in "[{"):
         from taxograph.read.files.yamltext import parse_yaml
 
         return parse_yaml(text, file.name)
@@ -126,6 +131,8 @@ def _format(file: Source, options: ReadOptions) -> str:
         return "table"
     wants_table = bool(options.format or options.columns() or options.levels() or options.separator)
     found = _BY_SUFFIX.get(file.suffix) or _content_format(file)
+    if found in (None, "markdown") and _has_fenced_tree(file):
+        return "tree"
     if found == "markdown" and not is_mostly_table(file.start):
         found = None if wants_table else "outline"
     if found and (not wants_table or found in ("table", "markdown", "tree")):
@@ -133,10 +140,17 @@ def _format(file: Source, options: ReadOptions) -> str:
     lines = [(number, line[:500]) for number, line in content_lines(file.start)[:2000]]
     if len(file.head) == HEAD_BYTES:
         lines = lines[:-1]  # It may be cut short.
+    if not wants_table and is_tagged(lines):
+        return "thesaurus"
     format = "markdown" if is_mostly_table(file.start) else _text_format(lines)
     if format == "outline" and wants_table:
         return "table"
     return "lines" if options.format == "paths" and not options.columns() and format == "table" else format
+
+
+def _has_fenced_tree(file: Source) -> bool:
+    language, text = fenced_data(file.start) or ("", "")
+    return language in ("json", "jsonl", "yaml", "yml") or bool(re.match(r'\s*(\[\s*)?\{\s*"', text))
 
 
 def _content_format(file: Source) -> str | None:

@@ -15,7 +15,7 @@ from taxograph.model.source_graph import ARTIFACT
 from taxograph.progress import note
 from taxograph.write import sheet, tables
 from taxograph.write.atomic import replacing
-from taxograph.write.imported_table import rows_as_imported
+from taxograph.write.imported_table import has_own_columns, rows_as_imported
 from taxograph.write.known_files import FilePath, is_source
 from taxograph.write.native import native
 from taxograph.write.options import WriteOptions
@@ -79,7 +79,7 @@ def table_of(taxonomy: Taxonomy, path: FilePath, format: str, options: WriteOpti
     """In the imported table's layout if it has columns of its own, or if this is written over it."""
     if format not in ("csv", "xlsx", "tsv"):
         return None
-    has_columns = format != "tsv" and any(term.columns or term.labels for term in taxonomy.terms)
+    has_columns = format != "tsv" and has_own_columns(taxonomy)
     keeps_layout = (has_columns or is_source(taxonomy, path)) and not options.normalize
     if keeps_layout and (rows := rows_as_imported(taxonomy)):
         uses_semicolons = taxonomy.provenance.params["reading"].get("delimiter") == ";"

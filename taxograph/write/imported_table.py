@@ -4,6 +4,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
 from taxograph.model import Taxonomy, Term
@@ -19,6 +20,16 @@ _KEEP_THE_SHAPE = ("rename", "define", "names", "accept")
 
 def joined(names: Iterable[str]) -> str | None:
     return " | ".join(re.sub(r"[|;\\]", r"\\\g<0>", name) for name in names) or None
+
+
+def related_ids(taxonomy: Taxonomy) -> dict[int, list[int]]:
+    return adjacency(sorted({*taxonomy.related, *(pair[::-1] for pair in taxonomy.related)}))
+
+
+def has_own_columns(taxonomy: Taxonomy) -> bool:
+    """Whether it says more than a row of child, parent, other names and definition can."""
+    says_more = any(term.columns or term.labels or term.notes or term.mappings for term in taxonomy.terms)
+    return says_more or bool(taxonomy.related)
 
 
 def other_cells(term: Term) -> dict[str, object]:
@@ -48,6 +59,11 @@ class _ImportedTable:
         self.labels = reading.get("labels", [])
         self.levels, self.level_codes = reading.get("levels", []), reading.get("level_codes", [])
         self.level_labels = reading.get("level_labels", [])
+        self.notes, self.mappings = reading.get("notes", []), reading.get("mappings", [])
+        self.references = reading.get("references", [])
+        self.tops_have_rows = reading.get("tops_have_rows", False)
+        self.parent_separator = reading.get("parent_separator", "")
+        self.related = related_ids(taxonomy)
         self.separator = reading.get("separator", "")
         for role, field in ("alt", "alt_names"), ("definition", "definition"):
             if role not in self.at and reading["header"] and any(getattr(t, field) for t in taxonomy.terms):
@@ -86,21 +102,44 @@ class _ImportedTable:
         for at, kind, language in self.labels:
             texts = [label.text for label in term.labels if label[:2] == (kind, language)]
             row[at] = joined(texts) if kind == "alt" else next(iter(texts), None)
+        for at, kind, language in self.notes:
+            row[at] = "\n".join(note.text for note in term.notes if note[:2] == (kind, language)) or None
+        for at, kind in self.mappings:
+            row[at] = joined(match.uri for match in term.mappings if match.kind == kind)
+        return row
+
+    def _full_row(self, term: Term, **roles: object) -> Row:
+        """With its related and narrower terms, as they are called today."""
+        row = self._row(term, **roles)
+        for at, kind, key in self.references:
+            ids = (self.related if kind == "related" else self.taxonomy.children).get(term.id, ())
+            keys = [str(self._ids[id]) if key == "id" else self.taxonomy.term[id].name for id in ids]
+            row[at] = joined(keys + [text for column, text in term.columns if column == self.headings[at]])
         return row
 
     def parent_rows(self) -> Iterator[Row]:
         """A row for each link. A top term that is only ever named as a parent needs none."""
-        taxonomy, ids = self.taxonomy, self._ids()
+        taxonomy, ids = self.taxonomy, self._ids
         parents = adjacency(edge[:2] for edge in (*taxonomy.edges, *set_aside(taxonomy)))
         for term in taxonomy.terms:
+            keys = [str(ids[parent]) for parent in parents.get(term.id, ())]
+            if len(keys) > 1 and self._may_share_a_cell(keys):
+                yield self._full_row(term, id=ids[term.id], parent=self.parent_separator.join(keys))
+                continue
             for parent in parents.get(term.id, ()):
                 link = {"parent": ids[parent], "parent_name": taxonomy.term[parent].name}
-                yield self._row(term, id=ids[term.id], **link)
+                yield self._full_row(term, id=ids[term.id], **link)
             if term.id not in parents:
-                row = self._row(term, id=ids[term.id])
-                if term.id not in taxonomy.children or sum(cell is not None for cell in row) > 1:
+                row = self._full_row(term, id=ids[term.id])
+                says_more = sum(cell is not None for cell in row) > 1
+                if self.tops_have_rows or term.id not in taxonomy.children or says_more:
                     yield row
 
+    def _may_share_a_cell(self, parents: list[str]) -> bool:
+        is_usual = bool(self.parent_separator) and self.tops_have_rows and "parent_name" not in self.at
+        return is_usual and not re.search("[|;,]", "".join(parents))
+
+    @cached_property
     def _ids(self) -> dict[int, object]:
         """Each term's value in the column that parents refer to. A new term gets a new one."""
         if (at := self.at.get("id")) is None:
@@ -123,13 +162,14 @@ class _ImportedTable:
     def tree_rows(self) -> Iterator[Row]:
         if self.layout in ("codes", "list"):
             for term in self.taxonomy.terms:
-                yield from (self._row(term, code=code) for code in term.notations or [None])
+                yield from (self._full_row(term, code=code) for code in term.notations or [None])
             return
         top = self._top_depth()
         for path in _paths(self.taxonomy):
             term = path[-1]
-            row = self._row(term, depth=top + len(path) - 1)
+            row = self._full_row(term, depth=top + len(path) - 1)
             says_more = term.columns or term.uri or term.definition or term.alt_names or term.labels
+            says_more = says_more or term.notes or term.mappings or term.id in self.related
             has_own_row = "name" in self.at or ("code" in self.at and term.notations) or says_more
             if self.layout == "depths" or has_own_row or term.id not in self.taxonomy.children:
                 yield self._with_path(row, path)

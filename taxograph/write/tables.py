@@ -9,7 +9,7 @@ from taxograph.model import ROOT_KEY, Taxonomy, Term
 from taxograph.model.graph import adjacency
 from taxograph.model.quality import set_aside
 from taxograph.model.views import top_terms
-from taxograph.write.imported_table import joined, other_cells
+from taxograph.write.imported_table import joined, other_cells, related_ids
 from taxograph.write.verdicts import rejected_edges
 
 LISTED_TERMS = 10
@@ -48,6 +48,8 @@ def sheet_rows(taxonomy: Taxonomy) -> Iterator[Sequence[object]]:
 def _term_rows(taxonomy: Taxonomy) -> Iterator[Sequence[object]]:
     rejected = adjacency((edge.child, taxonomy.term[edge.parent].name) for edge in rejected_edges(taxonomy))
     more = {term.id: _more_cells(term, rejected.get(term.id, [])) for term in taxonomy.terms}
+    for id, others in related_ids(taxonomy).items():
+        more[id]["related"] = joined(taxonomy.term[other].name for other in others)
     headings = list(dict.fromkeys(heading for cells in more.values() for heading in cells))
 
     def described(term: Term) -> tuple[object, ...]:
@@ -67,6 +69,10 @@ def _more_cells(term: Term, rejected: list[str]) -> dict[str, object]:
     """For the columns that are written only where some term has a value."""
     cells = other_cells(term) if term.columns else {}
     cells |= {f"child ({label.language})": label.text for label in term.labels if label.kind == "pref"}
+    cells |= {
+        kind: "\n".join(texts) for kind, texts in adjacency((n.kind, n.text) for n in term.notes).items()
+    }
+    cells |= {kind: joined(iris) for kind, iris in adjacency(term.mappings).items()}
     if term.notations:
         cells["notation"] = " | ".join(term.notations)
     if term.invented:

@@ -10,10 +10,12 @@ from types import ModuleType
 from taxograph.errors import InputError, some
 from taxograph.read.draft import Draft
 from taxograph.read.layouts import codes, depths, edges, flat, levels, parents, paths
-from taxograph.read.layouts.details import describe
+from taxograph.read.layouts.details import describe, is_own_table
 from taxograph.read.layouts.reading import Evidence, Reading, about
 from taxograph.read.layouts.support import ACCEPTED, MARGIN, UNLIKELY
+from taxograph.read.layouts.thesaurus import add_entry_terms, split_entry_terms
 from taxograph.read.options import ReadOptions
+from taxograph.read.tables.cleaning import cleaned
 from taxograph.read.tables.grid import Grid
 
 LAYOUTS: dict[str, ModuleType] = {
@@ -32,11 +34,23 @@ def read_grid(draft: Draft, grid: Grid, options: ReadOptions, otherwise: Grid | 
     """`otherwise` is the table with the other answer to whether it has a header."""
     if not grid.rows:
         raise InputError(f"{grid.name} holds no concepts; check that it is a taxonomy")
+    grid, entry_terms = split_entry_terms(as_meant(grid))
     asked = _asked_layout(grid, options)
+    if is_own_table(grid) and not (asked or options.columns()) and grid.find("child_id").fill == 1:
+        options = replace(options, child_column="child", id_column="child_id", parent_column="parent_id")
+        asked = "parents"
     readings = _proposals(grid, options, asked, prune=True)
     if not (readings and (asked or readings[0].support >= ACCEPTED) and _is_clear(grid, readings)):
         raise _refusal([grid, *filter(None, [otherwise])], options, asked)
     apply(draft, grid, readings[0], options)
+    add_entry_terms(draft, entry_terms)
+
+
+def as_meant(grid: Grid) -> Grid:
+    """Names in a bare edge list, or in a table that we wrote, are exactly as they stand."""
+    first = grid.columns[:2]
+    is_edge_list = not grid.header and len(first) == 2 and first[0].kind == first[1].kind
+    return grid if is_edge_list or is_own_table(grid) else cleaned(grid)
 
 
 def apply(draft: Draft, grid: Grid, reading: Reading, options: ReadOptions) -> None:

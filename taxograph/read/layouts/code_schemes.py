@@ -27,7 +27,9 @@ def code_parents(codes: Sequence[str]) -> Parents:
     ranges = {} if _are_padded_with_x(codes) else _ranges(codes)
     sections = _sections(codes)
     plain = [code for code in codes if code not in ranges and code not in sections]
-    parents = _padded(plain) if is_padded(plain) and not ranges else _by_prefix(plain)
+    parents = _padded_with_subdivisions(plain) or (
+        _padded(plain) if is_padded(plain) and not ranges else _by_prefix(plain)
+    )
     _attach_to_ranges(parents, ranges)
     section = None
     for code in codes:
@@ -137,6 +139,27 @@ def _padded(codes: Sequence[str]) -> Parents:
     for code, text in zip(codes, bare, strict=True):
         above = (text[:cut].ljust(width, "0") for cut in reversed(cuts))
         parents[code] = next((code_of[each] for each in above if each != text and each in code_of), None)
+    return parents
+
+
+def _padded_with_subdivisions(codes: Sequence[str]) -> Parents | None:
+    """Padded numbers of which some are carried further: Dewey's 500, 510, 512 and 512.5, or 1100-01."""
+    width = min(map(len, codes), default=0)
+    longer = [code for code in codes if len(code) > width]
+    if width < 3 or not longer or not all(code[:width].isdecimal() for code in codes):
+        return None
+    if width == 3 and any(code.endswith("0") for code in longer):
+        return None  # ICD-9 has 200.0, and its 201 is not under 200. No Dewey number ends so.
+    above = _padded(list(dict.fromkeys(code[:width] for code in codes)))
+    tops = [number for number, parent in above.items() if parent is None]
+    if sum(top.endswith("00") for top in tops) <= len(tops) / 2 or len(tops) == len(above):
+        return None
+    parents = _by_prefix(codes)
+    for code in codes:
+        number: str | None = code[:width]
+        while number and (number == code or number not in parents):
+            number = above[number]
+        parents[code] = parents[code] or number
     return parents
 
 

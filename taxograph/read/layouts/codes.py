@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from taxograph.errors import some
 from taxograph.read.draft import Draft
-from taxograph.read.layouts import code_schemes
+from taxograph.read.layouts import code_schemes, depths
 from taxograph.read.layouts.code_schemes import Parents
 from taxograph.read.layouts.names import name_columns
 from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
@@ -27,6 +27,8 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
         if not given.code and code_schemes.are_running_numbers(code.values):
             continue
         support = _support(code)
+        if support > OFFERED and code.fill < 1 and depths.places_uncoded_groups(evidence, code):
+            support = OFFERED
         for name in name_columns(evidence, code) if support or given.code else []:
             id = given.id or _repeated_id(evidence, code, name)
             fit = determines(code, name) * code.coverage

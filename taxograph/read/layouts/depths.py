@@ -17,20 +17,41 @@ _DEPTH = re.compile(r"[^\W\d]*\s*(\d{1,6})(?:\.0)?")  # `2`, or `Tier 2`.
 
 def propose(evidence: Evidence) -> Iterator[Reading]:
     given = evidence.given
-    for column in [given.depth] if given.depth else evidence.headed("depth"):
+    for column in [given.depth] if given.depth else _outlines(evidence):
         depths = [depth for depth in _depths(column) if depth is not None]
-        if not given.depth and (len(depths) < NEARLY_ALL * len(column.cells) or len(set(depths)) < 2):
-            continue
-        rank = {depth: at for at, depth in enumerate(sorted(set(depths)))}
-        steps = [rank[after] - rank[before] for before, after in pairwise(depths)]
-        is_outline = bool(steps) and rank[depths[0]] == 0 and sum(s > 1 for s in steps) <= len(steps) / 50
-        for name in name_columns(evidence, column) if is_outline or given.depth else []:
+        for name in name_columns(evidence, column):
             # Rows that are sorted by level or by name are in no outline order, though they may look it.
-            is_sorted = min(steps, default=0) >= 0 or name.filled == sorted(name.filled, key=str.casefold)
-            is_sure = not is_sorted and about(column).sure and len(rank) > 2
+            is_sorted = depths == sorted(depths) or name.filled == sorted(name.filled, key=str.casefold)
+            is_sure = not is_sorted and about(column)[:2] == ("depth", True) and len(set(depths)) > 2
             yield Reading(
                 layout="depths", support=MAX_SUPPORT if is_sure else OFFERED, name=name, depth=column
             )
+
+
+def places_uncoded_groups(evidence: Evidence, codes: Column) -> bool:
+    """Whether rows without a code have others below them, as in a customs tariff."""
+    return any(
+        not code and depth is not None and (following or 0) > depth
+        for column in _outlines(evidence)
+        for code, (depth, following) in zip(codes.cells, pairwise(_depths(column)), strict=False)
+    )
+
+
+def _outlines(evidence: Evidence) -> list[Column]:
+    """The columns whose numbers start at the top and go down one step at a time."""
+    unknown = [c for c in evidence.free() if not about(c).is_known and c.is_numeric and c.uniqueness < 1]
+    return [column for column in evidence.headed("depth") + unknown if _is_outline(column)]
+
+
+def _is_outline(column: Column) -> bool:
+    depths = [depth for depth in _depths(column) if depth is not None]
+    rank = {depth: at for at, depth in enumerate(sorted(set(depths)))}
+    if len(depths) < NEARLY_ALL * len(column.cells) or len(rank) < 2:
+        return False
+    if about(column).role != "depth" and (depths[0] > 1 or max(rank) - min(rank) >= len(rank)):
+        return False  # Without a heading to say so, only 0, 1, 2 or 1, 2, 3 are depths.
+    skips = sum(rank[after] - rank[before] > 1 for before, after in pairwise(depths))
+    return rank[depths[0]] == 0 and skips <= len(depths) / 50
 
 
 def _depths(column: Column) -> list[int | None]:
@@ -42,6 +63,7 @@ def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
     assert reading.name and reading.depth
     concepts: RowConcepts = []
     above: list[tuple[int, int]] = []  # The depth and id of each open ancestor.
+    first_rows: dict[int, list[str]] = {}
     for row, depth, cell in zip(grid.rows, _depths(reading.depth), reading.name.cells, strict=True):
         if not cell or not row.cell(reading.depth.at):
             draft.left_out["rows without a name or a depth"] += 1
@@ -53,7 +75,12 @@ def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
             )
         while above and above[-1][0] >= depth:
             above.pop()
-        concept = draft.add_below(above[-1][1] if above else None, draft.tidy(cell, row.number))
+        parent, name = above[-1][1] if above else None, draft.tidy(cell, row.number)
+        concept = draft.add_below(parent, name)
+        if first_rows.setdefault(concept, row.cells) != row.cells:  # A second `Other`, with its own code.
+            concept = draft.add((parent, *row.cells), name)
+            if parent is not None:
+                draft.link(concept, parent)
         above.append((depth, concept))
         concepts.append(concept)
     return concepts

@@ -1,6 +1,5 @@
 """What a table says of its concepts besides their place: IRIs, codes, labels and other columns."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import repeat
@@ -11,16 +10,15 @@ from taxograph.model.iris import escaped
 from taxograph.model.labels import prose
 from taxograph.model.rows import Cell
 from taxograph.read.draft import Draft
+from taxograph.read.layouts import thesaurus
 from taxograph.read.layouts.code_schemes import are_running_numbers
 from taxograph.read.layouts.levels import level_codes, level_translations
 from taxograph.read.layouts.names import is_translation
-from taxograph.read.layouts.parents import parent_names
+from taxograph.read.layouts.parents import parent_names, parent_separator
 from taxograph.read.layouts.reading import Reading, RowConcepts, about
 from taxograph.read.tables.grid import Column, Grid
 
 OWN_HEADER = ["child", "parent", "score", "source", "status", "child_id", "parent_id"]
-
-_ALTERNATIVE = re.compile(r"(?:[^|;\n\\]|\\.?)+")
 
 
 @dataclass(frozen=True)
@@ -30,6 +28,7 @@ class Details:
     uri: Column | None
     code: Column | None
     labels: dict[Column, tuple[str, str]]  # The kind and language of each.
+    thesaurus: list[Column]
     others: list[Column]
 
 
@@ -46,7 +45,9 @@ def describe(draft: Draft, grid: Grid, reading: Reading, concepts: RowConcepts) 
                 draft.add_notation(concept, code)
     for column, (kind, language) in details.labels.items():
         for at, concept in described:
-            if cell := column.cells[at]:
+            if (cell := column.cells[at]) and kind == "definition" and language == draft.language:
+                draft.define(concept, prose(cell))
+            elif cell:
                 texts = _texts(draft, kind, cell, grid.rows[at].number)
                 draft.describe(concept, None, [Label(kind, language, text) for text in texts])
     for owner, cells in zip(
@@ -54,7 +55,14 @@ def describe(draft: Draft, grid: Grid, reading: Reading, concepts: RowConcepts) 
     ):
         if owner is not None:
             draft.add_cells(owner, tuple(filter(None, cells)))
-    draft.params["reading"] = _record(grid, reading, details, draft.language)
+    roles = thesaurus.read_columns(draft, grid, reading, details.thesaurus, concepts)
+    draft.params["reading"] = _record(grid, reading, details, draft.language) | roles
+    if reading.parent and (separator := parent_separator(draft, reading.parent)):
+        draft.params["reading"]["parent_separator"] = separator
+
+
+def is_own_table(grid: Grid) -> bool:
+    return grid.headings[: len(OWN_HEADER)] == OWN_HEADER
 
 
 def _cells(grid: Grid, column: Column) -> Iterator[Cell | None]:
@@ -68,18 +76,18 @@ def _cells(grid: Grid, column: Column) -> Iterator[Cell | None]:
 def _texts(draft: Draft, kind: str, cell: str, line: int) -> list[str]:
     if kind == "definition":
         return [prose(cell)]
-    parts = [re.sub(r"\\([|;\\])", r"\1", p) for p in _ALTERNATIVE.findall(cell)] if kind == "alt" else [cell]
+    parts = thesaurus.items(cell) if kind == "alt" else [cell]
     return [draft.tidy(part, line) for part in parts if prose(part)]
 
 
 def _find_details(grid: Grid, reading: Reading, language: str) -> Details:
     if reading.layout == "edges":  # Its further columns are about edges.
-        return Details(None, None, {}, [])
+        return Details(None, None, {}, [], [])
     used = reading.columns() - {reading.id, reading.depth}
     used |= {parent_names(grid, reading), *level_codes(grid, reading)}  # type: ignore[arg-type]
     if reading.layout == "levels":
         used |= {column for level in reading.levels for column in level_translations(grid, level)}
-    if grid.headings[: len(OWN_HEADER)] == OWN_HEADER:
+    if is_own_table(grid):
         used |= set(grid.columns[: len(OWN_HEADER)])
     free = [column for column in grid.columns if column not in used and column.filled]
     iris = [c for c in free if about(c)[:2] == ("uri", True) or (c.kind == "iri" and _identifies(c, reading))]
@@ -87,7 +95,9 @@ def _find_details(grid: Grid, reading: Reading, language: str) -> Details:
     codes = [column for column in free if column is not uri and _holds_codes(column, reading)]
     code = reading.code or min(codes, key=lambda column: about(column).role != "code", default=None)
     labels = _labels([c for c in free if c not in (uri, code, reading.id)], reading, language)
-    return Details(uri, code, labels, [c for c in free if c not in (uri, code) and c not in labels])
+    rest = [column for column in free if column not in (uri, code) and column not in labels]
+    known = [column for column in rest if thesaurus.has_thesaurus_role(column, reading)]
+    return Details(uri, code, labels, known, [column for column in rest if column not in known])
 
 
 def _identifies(column: Column, reading: Reading) -> bool:
@@ -100,6 +110,7 @@ def _holds_codes(column: Column, reading: Reading) -> bool:
     if about(column)[:2] == ("code", True):
         return True
     is_key = column is reading.id or about(column).role == "code" or (not column.heading and column.at == 0)
+    is_key |= reading.layout == "depths" and about(column).role == "id"
     is_key &= column.kind == "code" and (column is reading.id or column.uniqueness == 1)
     return is_key and not are_running_numbers(column.values)
 
@@ -137,6 +148,8 @@ def _record(grid: Grid, reading: Reading, details: Details, language: str) -> di
         "delimiter": grid.delimiter,
         **{role: column.at for role, column in roles.items()},
     }
+    if reading.parent and reading.parent.fill < 1:
+        record["tops_have_rows"] = True
     if reading.separator:
         record["separator"] = reading.separator
     if reading.levels:

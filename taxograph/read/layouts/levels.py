@@ -8,7 +8,7 @@ from taxograph.errors import some
 from taxograph.model import Label
 from taxograph.read.draft import Draft
 from taxograph.read.layouts.names import is_translation, name_columns
-from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import MAX_COLUMNS, Evidence, Reading, RowConcepts, about
 from taxograph.read.layouts.support import (
     CODED_LEVELS,
     GROUPS,
@@ -148,6 +148,8 @@ def _with_leaves(evidence: Evidence, levels: tuple[Column, ...]) -> tuple[Column
     if not levels:
         return ()
     taken = [c for c in evidence.free() if any(c is level or is_translation(c, level) for level in levels)]
+    stems = {about(level).stem for level in levels} - {""}
+    taken += [c for c in evidence.free() if about(c).stem in stems]  # The levels' own codes and descriptions.
     names = name_columns(evidence, *taken)
     if len(names) != 1 or about(names[0]).role not in ("name", "child", "thing", "description"):
         return levels
@@ -255,29 +257,33 @@ def level_codes(grid: Grid, reading: Reading) -> list[Column | None]:
     """For each level, the column that holds its codes."""
     if reading.name:
         return list(reading.levels)
+    levels = set(reading.levels)
 
     def codes(level: Column) -> Column | None:
-        beside = [c for c in grid.columns if about(c).stem == about(level).stem] if about(level).stem else []
+        stem = about(level).stem if level.at < MAX_COLUMNS else None
+        beside = [c for c in grid.columns[:MAX_COLUMNS] if about(c).stem == stem] if stem else []
         before = [] if level.heading or not grid.header else grid.columns[max(level.at - 1, 0) : level.at]
-        return next((c for c in beside + before if c.kind == "code" and c not in reading.levels), None)
+        return next((c for c in beside + before if c.kind == "code" and c not in levels), None)
 
     return list(map(codes, reading.levels))
 
 
 def level_translations(grid: Grid, level: Column) -> list[Column]:
-    others = (
-        column for column in grid.columns if about(column).language not in (None, about(level).language)
-    )
+    if level.at >= MAX_COLUMNS or not level.heading:
+        return []
+    unwanted = None, about(level).language
+    others = (column for column in grid.columns[:MAX_COLUMNS] if about(column).language not in unwanted)
     return [column for column in others if is_translation(column, level)]
 
 
 def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
     codes = level_codes(grid, reading)
     translations = [level_translations(grid, level) for level in reading.levels]
+    has_details = any(codes + translations)
     concepts: RowConcepts = []
     for row, path in zip(grid.rows, _paths(reading.levels), strict=True):
         along = draft.add_path([cell for _, cell in path], row.number)
-        for (level, _), concept in zip(path, along, strict=True) if any(codes + translations) else ():
+        for (level, _), concept in zip(path, along, strict=True) if has_details else ():
             if column := codes[level]:
                 draft.add_notation(concept, row.cell(column.at))
             for other in (other for other in translations[level] if row.cell(other.at)):

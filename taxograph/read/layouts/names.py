@@ -3,6 +3,7 @@
 from taxograph.read.layouts.reading import Evidence, about
 from taxograph.read.layouts.support import MAJORITY, MOST, SOME
 from taxograph.read.tables.grid import Column
+from taxograph.read.tables.headings import is_narrower
 
 # How likely a column is to hold the names, by its heading's role and whether that is sure.
 _BY_HEADING = {
@@ -24,7 +25,11 @@ def name_columns(evidence: Evidence, *taken: Column | None) -> list[Column]:
     """The best column, or several if nothing tells them apart, or none."""
     if evidence.given.name:
         return [evidence.given.name]
-    scores = {column: _score(column) for column in evidence.free() if column not in taken}
+    free = [column for column in evidence.free() if column not in taken]
+    roles = {about(column).role for column in evidence.grid.columns if about(column).sure}
+    if roles & {"name", "thing"} and roles & {"parent", "parent_id"}:
+        free = [column for column in free if not is_narrower(column.heading)]
+    scores = {column: _score(column) for column in free}
     scores = {column: score for column, score in scores.items() if score > MIN_SCORE}
     ranked = sorted(scores, key=lambda column: -scores[column])
     if not ranked:

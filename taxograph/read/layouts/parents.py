@@ -47,7 +47,7 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
     yield from found
     if not found:
         for parent in evidence.free():
-            if about(parent).role != "depth" and about(parent).level is None:
+            if about(parent).role not in ("depth", "related", "alt") and about(parent).level is None:
                 for key, share in _keys(evidence, parent):
                     yield from _unheaded(evidence, parent, key, share)
         ends = evidence.headed("end") or evidence.free()
@@ -127,7 +127,9 @@ def _keys(evidence: Evidence, parent: Column) -> Sequence[tuple[Column | None, f
     wanted = {value for value in wanted if value.lower() not in NO_ID} or wanted
     keys = [given.id] if given.id else [*filter(None, (given.name, given.code)), *evidence.free()]
     keys = [
-        key for key in keys if key is not parent and about(key).role not in ("parent", "parent_id", "depth")
+        key
+        for key in keys
+        if key is not parent and about(key).role not in ("parent", "parent_id", "depth", "related")
     ]
 
     def rank(key: Column) -> tuple[float, bool, bool, float]:
@@ -193,6 +195,17 @@ def _parts(cell: str, names: Container[object]) -> list[str]:
         if len(parts) > 1 and (all(found) or (separator == "|" and any(found))):
             return parts
     return [plain_id(cell) if plain_id(cell) in names else cell]
+
+
+def parent_separator(draft: Draft, parents: Column) -> str | None:
+    """What stands between the parents in a cell that has several, with its spaces."""
+    lists = (
+        cell
+        for cell in sorted(c for c in parents.values if c not in draft.ids)
+        if len(_parts(cell, draft.ids)) > 1
+    )
+    found = re.search(" ?[|;,] ?", next(lists, ""))
+    return found[0] if found else None
 
 
 def _add_by_id(draft: Draft, grid: Grid, reading: Reading, ids: Column) -> RowConcepts:

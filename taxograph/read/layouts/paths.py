@@ -104,13 +104,18 @@ def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
     assert reading.path and reading.separator
     splitter = _splitter(reading.path, reading.separator)
     concepts: RowConcepts = []
-    known: dict[tuple[str, ...], int] = {}  # So that each row walks one step, and not its whole path.
+    joint = reading.separator.strip() or reading.separator
+    if any(f" {joint} " in cell for cell in reading.path.sample):
+        joint = f" {joint} "
+    known: dict[str, int] = {}  # By the text of a path, so that each row walks only its last step.
     for row, cell in zip(grid.rows, reading.path.cells, strict=True):
-        if not (path := _split(cell, splitter)):
-            concepts.append(None)
+        above, _, name = cell.rpartition(joint)
+        if above in known and name.strip() and joint.strip()[:1] not in name + above[-1]:
+            concepts.append(draft.add_below(known[above], draft.tidy(name, row.number)))
             continue
-        if (parent := known.get(path[:-1])) is None and len(path) > 1:
-            parent = known[path[:-1]] = draft.add_path(path, row.number)[-2]
-        concepts.append(draft.add_below(parent, draft.tidy(path[-1], row.number)))
+        along = draft.add_path(path := _split(cell, splitter), row.number)
+        if above and len(along) > 1 and path == (*_split(above, splitter), name.strip()):
+            known[above] = along[-2]
+        concepts.append(along[-1] if along else None)
     draft.left_out["rows without a path"] += concepts.count(None)
     return concepts

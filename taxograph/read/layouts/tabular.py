@@ -115,7 +115,9 @@ def _without_footer(rows: list[Row]) -> list[Row]:
     end = len(rows)
     while end > 1 and len(rows[end - 1].cells) == 1:
         end -= 1
-    is_note = end < len(rows) and re.match(r"(?i)(sources?|notes?)\s*:|©|\*+ ?\w", rows[end].cells[0])
+    is_note = end < len(rows) and re.match(
+        r"(?i)(sources?|notes?|quellen?|fuentes?|font[ei]|bron)\s*:|©|\*+ ?\w", rows[end].cells[0]
+    )
     rows = rows[:end] if is_note else rows
     has_own_total = len(rows) > 1 and any(
         cell.lower() == "total" for row in rows[:-1][:500] for cell in row.cells

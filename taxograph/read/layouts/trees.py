@@ -4,7 +4,7 @@ from typing import Any
 
 from taxograph.errors import InputError, some
 from taxograph.read.draft import Draft
-from taxograph.read.layouts.choice import read_grid
+from taxograph.read.layouts.choice import as_meant, read_grid
 from taxograph.read.layouts.details import describe
 from taxograph.read.layouts.names import name_columns
 from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
@@ -55,7 +55,7 @@ def _are_flat(tree: Flattened, with_parent: list[dict[str, str]]) -> bool:
 
 
 def _read_nested(draft: Draft, tree: Flattened, options: ReadOptions) -> None:
-    grid = grid_of(tree.records, draft.name)
+    grid = as_meant(grid_of(tree.records, draft.name))
     evidence = Evidence.of(grid, options)
     ids = evidence.given.id or next(
         (c for c in evidence.headed("id", "code", "uri") if c.fill > MAJORITY), None

@@ -36,6 +36,17 @@ _RANK = (
 )
 _LEVEL = "(?:level|lvl|lv|tier|depth|niveau|ebene|nivel|livello)"
 
+# SKOS's documentation and mapping properties, and their headings.
+NOTES = {
+    "scopeNote": "scopenotes?|sn|usagenotes?|notedapplication",
+    "historyNote": "historynotes?|hn",
+    "editorialNote": "editorialnotes?",
+    "changeNote": "changenotes?",
+}
+MAPPINGS = {
+    f"{kind}Match": f"{kind}match(?:es)?" for kind in ("exact", "close", "broad", "narrow", "related")
+}
+
 # A role, the headings that surely have it, and those that may. The first that fits counts.
 _ROLES = (
     (
@@ -43,8 +54,19 @@ _ROLES = (
         f"(?:skos)?{_PARENT}{_THING}?(?:{_ID}|uris?|iris?)|pid|{_ID}{_PARENT}",
         f".*parent.*(?:{_ID}|uri|iri)",
     ),
-    ("parent", f"(?:skos|rdfs)?{_PARENT}{_THING}?{_NAME}?", "parent(?!al|ing).+|.+(?<!ap)(?<!nd)parent"),
-    ("alt", "(?:skos)?(?:alt|alternative|alternate)(?:label|name)s?|synonyms?|aliases", ""),
+    (
+        "parent",
+        f"(?:skos|rdfs)?{_PARENT}(?:{_THING}s?)?{_NAME}?",
+        "parent(?!al|ing).+|.+(?<!ap)(?<!nd)parent",
+    ),
+    (
+        "alt",
+        "(?:skos)?(?:alt|alternative|alternate|other|nonpreferred|entry|variant)(?:label|name|term)s?|"
+        "synonyms?|aliases|uf|usedfor|usefor|nondescriptors?|employepour|benutztfur",
+        "",
+    ),
+    ("related", f"(?:skos)?related(?:{_THING}s?)?|rt|seealso|termesassocies|verwandtebegriffe", ""),
+    *((kind, f"(?:skos)?(?:{headings})", "") for kind, headings in (NOTES | MAPPINGS).items()),
     ("definition", "(?:skos)?definition", ".+definition"),
     ("path", f"(?:full|{_THING})?(?:path|breadcrumbs?|hierarchy)", ".+path|fullname"),
     ("depth", f"(?:{_THING}|hierarchy|code)?{_LEVEL}|indent", f".+{_LEVEL}"),
@@ -111,6 +133,11 @@ def meaning(text: str) -> Meaning:
     roles += [(role, False) for role, _, maybe in _ROLES if maybe and re.fullmatch(maybe, name)]
     role, sure = roles[0] if roles else (None, False)
     return Meaning(role, sure, language, stem, level, is_rank and role not in ("parent", "parent_id"))
+
+
+def is_narrower(text: str) -> bool:
+    """Beside a column of terms and one of broader terms, such a column lists each row's children."""
+    return bool(re.fullmatch(f"nt|(?:skos)?narrower(?:{_THING}s?)?", heading(text)))
 
 
 def _split_language(text: str) -> tuple[str, str | None]:

@@ -1,0 +1,120 @@
+"""A thesaurus's alphabetical listing: each term, and below it lines tagged BT, NT, RT, UF, USE or SN."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from taxograph.model import Cell, Label, Note, fold
+from taxograph.model.labels import prose
+from taxograph.read.draft import Draft
+from taxograph.read.tables.lines import Lines, content_lines
+
+MIN_TAGGED = 0.1  # The share of lines with a tag. One tag may stand before a long list.
+MIN_ONE_TAG = 0.4  # If all have the same tag, which may then be the first word of some names.
+
+_NOTES = {"SN": "scopeNote", "HN": "historyNote"}
+_TEXTS = (*_NOTES, "DEF")
+_TAGGED = re.compile(r"\s*(?:(BT|NT)[GPI]?(\d?)|(RT|UF|USE|SN|HN|DEF|TT))(?:\s?[:.]\s*|\s+)(?=\S)")
+_OTHER_TAG = re.compile(r"\s*([A-Z]{2,4}\+?)(?::\s*|\s+)(?=\S)")
+_SAME_LINE = re.compile(r"(?<=\S)[ \t]{1,80}USE:?[ \t]+(?=\S)")
+
+
+@dataclass
+class _Statement:
+    line: int
+    term: str
+    tag: str = ""  # Empty for the line that starts an entry.
+    text: str = ""
+    level: int = 1  # The 2 of `NT2`, which is narrower than the `NT1` above it.
+
+
+def is_tagged(lines: Lines) -> bool:
+    tags = [found[1] or found[3] for _, line in lines if (found := _TAGGED.match(line))]
+    share = MIN_TAGGED if len(set(tags)) > 1 else MIN_ONE_TAG
+    # In a list of country codes, BT and SN occur once each, among other such codes.
+    codes = sum(bool(_OTHER_TAG.match(line)) for _, line in lines)
+    is_linked = not {"BT", "NT", "UF", "USE"}.isdisjoint(tags)
+    return is_linked and len(tags) > share * len(lines) and codes < len(lines) and len(tags) > codes / 3
+
+
+def read_tagged(draft: Draft, text: str) -> None:
+    statements = list(_statements(draft, content_lines(text)))
+    entry_terms = {fold(each.term) for each in statements if each.tag == "USE"}
+    entry_terms -= {fold(each.term) for each in statements if each.tag in ("BT", "NT")}
+    spelling = {fold(each.term): each.term for each in statements}
+    headed = {each.term for each in statements}
+
+    def concept(text: str, line: int) -> int:
+        name = draft.tidy(text, line)
+        if name not in headed and (known := spelling.setdefault(fold(name), name)) != name:
+            name = draft.respelled[name] = known
+        return draft.add(name, name)
+
+    last: dict[tuple[str, int], int] = {}
+    for each in statements:
+        if fold(each.term) in entry_terms:
+            if each.tag == "USE":
+                draft.describe(concept(each.text, each.line), None, [Label("alt", draft.language, each.term)])
+            elif each.tag:
+                draft.left_out["lines about non-preferred terms"] += 1
+            continue
+        own = concept(each.term, each.line)
+        if not each.tag:
+            last.clear()
+        elif each.tag in ("BT", "NT"):
+            near = last.get((each.tag, each.level - 1), own)
+            far = last[each.tag, each.level] = concept(each.text, each.line)
+            draft.link(*((near, far) if each.tag == "BT" else (far, near)))
+        elif each.tag == "RT":
+            draft.relate(own, concept(each.text, each.line))
+        elif each.tag != "TT":  # The top term follows from the broader ones.
+            _describe(draft, own, each)
+    draft.params["reading"] = {"layout": "thesaurus", "description": "a thesaurus listing"}
+
+
+def _describe(draft: Draft, concept: int, statement: _Statement) -> None:
+    tag, text = statement.tag, prose(statement.text)
+    if tag == "UF":
+        draft.describe(concept, None, [Label("alt", draft.language, draft.tidy(text, statement.line))])
+    elif tag == "DEF":
+        draft.describe(concept, None, [Label("definition", draft.language, text)])
+    elif tag in _NOTES:
+        draft.add_note(concept, Note(_NOTES[tag], draft.language, text))
+    else:
+        draft.add_cells(concept, (Cell(tag, text),))
+
+
+def _statements(draft: Draft, lines: Lines) -> Iterator[_Statement]:
+    for statement in _joined(draft, lines):
+        is_list = statement.tag in ("BT", "NT", "RT", "UF", "USE")
+        for text in filter(str.strip, statement.text.split(";")) if is_list else [statement.text]:
+            yield _Statement(statement.line, statement.term, statement.tag, text, statement.level)
+
+
+def _joined(draft: Draft, lines: Lines) -> list[_Statement]:
+    """An indented line without a tag carries on the one above: a note's next words, or a list's next term."""
+    found: list[_Statement] = []
+    term_indent = tag_indent = 0
+    for number, line in lines:
+        indent = len(line.expandtabs()) - len(line.expandtabs().lstrip())
+        above = found[-1] if found else None
+        if tag := _TAGGED.match(line):
+            if above is None:
+                raise draft.fault(number, f"{line.strip()[:40]!r} has no term above it; add one")
+            found.append(
+                _Statement(number, above.term, tag[1] or tag[3], line[tag.end() :], int(tag[2] or 1))
+            )
+            tag_indent = indent
+        elif above and indent > term_indent and (above.tag or _OTHER_TAG.match(line)):
+            if (indent <= tag_indent or not above.tag) and (tag := _OTHER_TAG.match(line)):
+                found.append(_Statement(number, above.term, tag[1], line[tag.end() :]))
+            elif above.tag in _TEXTS:
+                above.text += f" {line.strip()}"
+            else:
+                found.append(_Statement(number, above.term, above.tag, line, above.level))
+        else:
+            name, *preferred = _SAME_LINE.split(line, 1)
+            found.append(_Statement(number, term := draft.tidy(name, number)))
+            found += [_Statement(number, term, "USE", text) for text in preferred]
+            term_indent = indent
+    return found
