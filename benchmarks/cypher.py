@@ -24,18 +24,23 @@ ONE_NODE = (
 WHOLE = ("size", "roots", "leaves")
 
 
-def best(work: Callable[[], object], turns: int = 7) -> float:
+def least_time(clock: Callable[[], float], work: Callable[[], object], turns: int = 15) -> float:
     def once() -> float:
-        start = time.perf_counter()
+        start = clock()
         work()
-        return time.perf_counter() - start
+        return clock() - start
 
     return min(once() for _ in range(turns))
 
 
 def query_times(address: str, size: int) -> dict[str, float]:
-    """Each on a newly opened store, about a term that has a few children and no grandchildren."""
+    """Each on a newly opened store, about a term that has a few children and no grandchildren.
+
+    The file store works in this process, so there the clock is its CPU time.
+    """
     params = {"taxonomy": str(size), "term": f"Term number {size // 10}"}
+
+    best = partial(least_time, time.perf_counter if "://" in address else time.process_time)
 
     def ask(query: str, **given: str) -> None:
         with tg.open_store(address) as store:
@@ -45,11 +50,7 @@ def query_times(address: str, size: int) -> dict[str, float]:
     two = {"taxonomy": str(size), "a": params["term"], "b": f"Term number {size - 1}"}
     times["lowest_common_ancestor"] = best(partial(ask, "lowest_common_ancestor", **two))
     times["own Cypher for the ancestors"] = best(partial(ask, OWN, **params))
-    times |= {f"{name} (reads all)": best(partial(ask, name, taxonomy=str(size)), 2) for name in WHOLE}
-    flags = ["--store", address, "--param", f'taxonomy="{size}"', "--param", f"term={params['term']}"]
-    times["`query` with own Cypher"] = best(partial(timed, [*TAXOGRAPH, "query", OWN, *flags]), 3)
-    flags[3] = f"taxonomy={size}"
-    times["`query ancestors`"] = best(partial(timed, [*TAXOGRAPH, "query", "ancestors", *flags]), 3)
+    times |= {f"{name} (reads all)": best(partial(ask, name, taxonomy=str(size)), 1) for name in WHOLE}
     return times
 
 

@@ -26,7 +26,8 @@ def queries() -> dict[str, Query]:
     for path in sorted(FOLDER.rglob("*.cypher")):
         lines = path.read_text(encoding="utf-8").splitlines()
         text = "\n".join(line for line in lines if not line.lstrip().startswith("//"))
-        parameters = tuple(dict.fromkeys(re.findall(r"\$(\w+)", text)))
+        used = dict.fromkeys(re.findall(r"\$(\w+)", text))
+        parameters = tuple(sorted(used, key=lambda name: name not in TAXONOMY_PARAMETERS))
         group = "library" if path.parent == FOLDER else path.parent.name
         found[path.stem] = Query(path.stem, lines[0].removeprefix("// "), parameters, text, group)
     return found
