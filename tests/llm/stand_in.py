@@ -1,6 +1,7 @@
 """A model that knows what a test tells it. It shows how answers are handled, not how good they are."""
 
 import json
+import zlib
 
 from taxograph.llm.parent_prompts import SCREENING_EDGES
 
@@ -13,6 +14,10 @@ def completion(content, finish="stop", **more):
     return 200, {"choices": [{"message": {"content": text}, "finish_reason": finish}], **more}
 
 
+def checksum(data):
+    return zlib.crc32(json.dumps(data).encode()) % 10**6
+
+
 def error(status, message):
     return status, {"error": {"message": message}}
 
@@ -20,7 +25,7 @@ def error(status, message):
 class StandIn:
     def __init__(self):
         self.parents = {}
-        self.name = lambda data: {"name": f"About {data['terms'][0]}", "description": "What belongs here."}
+        self.name = lambda data: {"name": f"Topic {checksum(data)}", "description": "What belongs here."}
         self.fault = lambda data, body: None  # A reply in place of the right one, after the screening test.
         self.bodies, self.delay, self.busy, self.most_busy = [], 0, 0, 0
         self.passes_screening = True
@@ -43,6 +48,8 @@ class StandIn:
     def answer(self, data):
         if "groups" in data:
             return {
-                group["id"]: f"{group['terms'][0]} and the like {group['id']}" for group in data["groups"]
+                group["id"]: f"{group['terms'][0]} and the like {group['id']}"
+                for group in data["groups"]
+                if group["terms"]
             }
         return {term: self.parents.get(term) for term in data["ask"]} if "ask" in data else self.name(data)

@@ -18,14 +18,6 @@ def topics(tree):
     return [topic for topic in tree.topics if topic.parent]
 
 
-@pytest.fixture(autouse=True)
-def numbering(server):
-    server.name = lambda data: {
-        "name": f"{data['terms'][0]} {len(data)}",
-        "description": "What belongs here.",
-    }
-
-
 def test_each_topic_gets_a_name_a_description_and_its_source_within_the_budget(server):
     tree = induce(model := tg.LanguageModel("m"), [text * 9 for text in TEXTS])
     assert {(t.description, t.source, t.model) for t in topics(tree)} == {("What belongs here.", "llm", "m")}
@@ -97,6 +89,6 @@ def test_a_stored_tree_is_renamed_but_for_the_users_names_and_undo_takes_it_back
 def test_a_flat_list_gets_the_models_headings(server, encoder):
     terms = "violin cello flute oboe trumpet tuba Paris London Berlin Madrid Rome Oslo"
     terms += " oak elm birch pine maple ash"
-    made = tg.induce_hypernyms(terms.split(), llm="m")
+    made = tg.induce_hypernyms(terms.split(), llm="m", invent_headings=True)
     headings = [term for term in made.terms if term.invented]
     assert headings and all("and the like" in term.name and term.model == "m" for term in headings)
