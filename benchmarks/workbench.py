@@ -12,7 +12,6 @@ import subprocess
 import sys
 import tempfile
 import time
-from collections import defaultdict
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
@@ -25,7 +24,7 @@ from scripts import neo4j_server
 from taxograph.model import Edge, Taxonomy, Term
 
 SIZES = 5000, 250_000
-REPEATS = 7
+WARM_UPS, REPEATS = 3, 7
 
 # Milliseconds until the page has drawn its answer: to an event, or else since the start of navigation.
 TIMED = """async ([key, query]) => {
@@ -69,7 +68,7 @@ def served(address: str, name: str) -> Iterator[str]:
             process.terminate()
 
 
-def session(browser: Browser, url: str, query: str) -> dict[str, float]:
+def visit(browser: Browser, url: str, query: str) -> dict[str, float]:
     """In a new browser profile, so that nothing is cached."""
     page = browser.new_page()
     page.goto(url)
@@ -84,35 +83,40 @@ def session(browser: Browser, url: str, query: str) -> dict[str, float]:
     return times
 
 
-def measured(browser: Browser, form: str, taxonomies: dict[int, Taxonomy], stack: ExitStack) -> list[dict]:
-    folder = Path(stack.enter_context(tempfile.TemporaryDirectory()))
-    address, urls = str(folder / "store.db"), {}
-    times = {size: defaultdict(list) for size in SIZES}
-    if form == "neo4j":
-        server = stack.enter_context(neo4j_server.running())
-        address, os.environ["NEO4J_PASSWORD"] = server.uri, server.password
-    for size, taxonomy in taxonomies.items():
-        if form == "export":
-            tg.export(taxonomy, file := folder / f"{size}.html")
-            urls[size] = file.as_uri()
-        else:
-            with tg.open_store(address) as store:
-                store.save(taxonomy, str(size))
-    for size in SIZES if form != "export" else ():
-        start = time.perf_counter()
-        urls[size] = stack.enter_context(served(address, str(size)))
-        times[size]["Start"].append(1000 * (time.perf_counter() - start))
-    for repeat in range(REPEATS):
-        for size in SIZES:
-            query = taxonomies[size].terms[100 + repeat].name.split()[0]
-            for task, spent in session(browser, urls[size], query).items():
-                times[size][task].append(spent)
-    rows = []
-    for task in times[SIZES[0]]:
-        small, large = (statistics.median(times[size][task]) for size in SIZES)
-        sizes = {f"{SIZES[0]:,} terms (ms)": small, f"{SIZES[1]:,} terms (ms)": large}
-        rows.append({"Where": form, "Task": task, **sizes, "Ratio": large / small})
-    return rows
+def timings(browser: Browser, url: str, taxonomy: Taxonomy) -> dict[str, float]:
+    """The first visit may build indexes, so it is given apart. The next few warm up Neo4j."""
+    queries = (term.name.split()[0] for term in taxonomy.terms[100 : 100 + WARM_UPS + REPEATS])
+    visits = [visit(browser, url, query) for query in queries]
+    medians = {task: statistics.median(each[task] for each in visits[WARM_UPS:]) for task in visits[0]}
+    return medians | {"All three, the first time": sum(visits[0].values())}
+
+
+def measured(browser: Browser, form: str, taxonomy: Taxonomy, address: str, folder: str) -> dict[str, float]:
+    name = str(len(taxonomy.terms))
+    if form == "export":
+        tg.export(taxonomy, file := Path(folder, f"{name}.html"))
+        return timings(browser, file.as_uri(), taxonomy)
+    with tg.open_store(address) as store:
+        store.save(taxonomy, name)
+    start = time.perf_counter()
+    with served(address, name) as url:
+        return {"Start the server": 1000 * (time.perf_counter() - start), **timings(browser, url, taxonomy)}
+
+
+def compared(browser: Browser, form: str, taxonomies: list[Taxonomy]) -> list[dict[str, object]]:
+    """The small one is timed before the large one is stored, which could otherwise slow it down."""
+    with ExitStack() as stack:
+        folder = stack.enter_context(tempfile.TemporaryDirectory())
+        address = str(Path(folder, "store.db"))
+        if form == "neo4j":
+            server = stack.enter_context(neo4j_server.running())
+            address, os.environ["NEO4J_PASSWORD"] = server.uri, server.password
+        small, large = (measured(browser, form, taxonomy, address, folder) for taxonomy in taxonomies)
+    few, many = (f"{size:,} terms (ms)" for size in SIZES)
+    return [
+        {"Where": form, "Task": task, few: small[task], many: large[task], "Ratio": large[task] / small[task]}
+        for task in small
+    ]
 
 
 def main() -> None:
@@ -120,12 +124,11 @@ def main() -> None:
     parser.add_argument("forms", nargs="*", default=["file", "neo4j", "export"])
     parser.add_argument("--flat", action="store_true", help="hang every term under one parent")
     given = parser.parse_args()
-    taxonomies = {size: made_up(size, flat=given.flat) for size in SIZES}
+    taxonomies = [made_up(size, flat=given.flat) for size in SIZES]
     with sync_playwright() as driver:
         browser = driver.chromium.launch(executable_path=shutil.which("chromium"))
         for form in given.forms:
-            with ExitStack() as stack:
-                table(measured(browser, form, taxonomies, stack))
+            table(compared(browser, form, taxonomies))
 
 
 if __name__ == "__main__":

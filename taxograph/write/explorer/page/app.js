@@ -50,7 +50,7 @@ async function drawPanel(node, isCurrent) {
     parent && !isTopics() ? source.rows("children", { parent, offset: 0, limit: CHIPS_SHOWN }) : { rows: [], total: 0 };
   const [narrower, siblings, documents, tiles] = await Promise.all([
     under(node?.childCount && node.id),
-    under(node?.parent),
+    under(node?.path.at(-2)?.childCount <= PAGE && node.parent), // A few of thousands would say nothing.
     isTopics() && node && source.documents(node.id, 0),
     isTopics() ? readTreemap(node) : treemap,
   ]);
