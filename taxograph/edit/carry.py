@@ -24,6 +24,8 @@ def carry_over(old: Taxonomy, new: Taxonomy, routing: Routing | None = None) -> 
     base, pending = rewind(old, pending) if old.topics else (old, pending)
     if not new.topics:
         return replay_term_edits(old, new, pending)
+    if routing and any(record.get("digests") for record in pending):
+        pending = _with_successors(pending, new, routing.successors(old, new))
     new, keys, joined = align(base, new, pending, routing)
     draft, edited = Draft(new), topics.logged_keys(pending)
     for record in pending:
@@ -43,6 +45,20 @@ def carry_over(old: Taxonomy, new: Taxonomy, routing: Routing | None = None) -> 
 
 def _is_about_topics(record: log.Record) -> bool:
     return bool(topics.logged_keys([record]))
+
+
+def _with_successors(
+    records: list[log.Record], new: Taxonomy, successors: dict[str, list[str]]
+) -> list[log.Record]:
+    """Where a moved document is not in the new run, the documents most like it are moved."""
+    held = {document.digest for document in new.documents}
+
+    def present(digests: list[str]) -> list[str]:
+        return [
+            each for was in map(str, digests) for each in ([was] if was in held else successors.get(was, ()))
+        ]
+
+    return [{**r, "digests": present(r["digests"]) or r["digests"]} if "digests" in r else r for r in records]
 
 
 def _replay_on_topics(

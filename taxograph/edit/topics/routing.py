@@ -19,6 +19,9 @@ class Routing(Protocol):
     def resorted(self, old: Taxonomy, new: Taxonomy) -> list[Document] | None:
         """Documents of `new` in the topics of `old`; None if `old` has them already, or cannot classify."""
 
+    def successors(self, old: Taxonomy, new: Taxonomy) -> dict[str, list[str]]:
+        """By an old document's digest, those of the new documents that are nearer to it than to any other."""
+
     def restore(self, tree: Taxonomy, key: str, digests: Collection[str]) -> Taxonomy:
         """Gives the topic these documents, and those like them. Returns `tree` itself if it cannot."""
 

@@ -12,20 +12,17 @@ from taxograph import parallel
 from taxograph.errors import ModelError
 from taxograph.induce.topics import teaching
 from taxograph.induce.topics.adaptive.splitting import graft_split
-from taxograph.induce.topics.adaptive.stage import INVERSE_TEMPERATURE, encoder_of, stages_of
+from taxograph.induce.topics.adaptive.stage import INVERSE_TEMPERATURE
 from taxograph.induce.topics.documents import place
-from taxograph.induce.topics.exemplars.examples import ExampleSet, examples_of
-from taxograph.induce.topics.exemplars.index import ARTIFACT, ExemplarIndex, read_index
+from taxograph.induce.topics.exemplars.counterparts import counterparts
+from taxograph.induce.topics.exemplars.index import MAX_EXEMPLARS
 from taxograph.induce.topics.router import Router
 from taxograph.induce.topics.tree import with_documents
 from taxograph.model import ROOT_KEY, Corpus, Document, Taxonomy, text_digest
 from taxograph.model.graph import adjacency
-from taxograph.vectors.table import unit
 
 MIN_COMPARED, PER_TOPIC = 3000, 30  # Documents that are sent down the old tree.
 MIN_MEDIAN_FIT = 0.6  # Of the documents that go to an old topic; its own kind has 0.9.
-UNLIKE = 0.05  # Without the corpus, a document fits unless it is lonelier than this share of the old ones.
-VOTERS, BLOCK = 5, 500  # Nearest old documents; and new ones that are compared at once.
 ENOUGH_SHARED = 0.8  # Where the old tree holds this share of the new documents, it has placed them already.
 
 
@@ -56,6 +53,10 @@ class Transfer:
         if homes := homes or _by_exemplars(old, new):
             return [d._replace(topic=homes[d.digest]) for d in new.documents if d.digest in homes]
         return _by_typical_documents(old, new) or None
+
+    def successors(self, old: Taxonomy, new: Taxonomy) -> dict[str, list[str]]:
+        found = counterparts(old, new, MAX_EXEMPLARS)
+        return adjacency((each.nearest[0][0], each.digest) for each in found if each.is_familiar)
 
     def restore(self, tree: Taxonomy, key: str, digests: Collection[str]) -> Taxonomy:
         if not tree.artifacts or Router.of(tree).index is None:
@@ -115,37 +116,13 @@ def _without_strays(routed: list[tuple[str, float]]) -> list[str]:
 
 def _by_exemplars(old: Taxonomy, new: Taxonomy) -> dict[str, str]:
     """Without the corpus: by digest, the topic of the nearest old documents to each new exemplar."""
-    if not all(ARTIFACT in tree.artifacts for tree in (old, new)):
-        return {}
-    before, after = (read_index(tree.artifacts[ARTIFACT]) for tree in (old, new))
-    encoders = [encoder_of(tree.artifacts) for tree in (old, new)]
-    if (before.idf is None) != (after.idf is None) or (after.idf is None and encoders[0] != encoders[1]):
-        return {}
-    topic = {int(document.digest, 16): document.topic for document in old.documents if document.digest}
-    sets: list[ExemplarIndex | ExampleSet] = [before, *examples_of(old.artifacts).sets]
-    keys = [topic.get(digest, ROOT_KEY) for each in sets for digest in each.digests.tolist()]
-    known = _detail(np.vstack([each.vectors for each in sets]), old)
-    asked, routed = _detail(after.vectors, new)[:MIN_COMPARED], []
-    if known.shape[1] != asked.shape[1]:
-        return {}
-    among_old = known[:BLOCK] @ known.T
-    np.fill_diagonal(among_old, 0)
-    least = np.quantile(among_old.max(axis=1), UNLIKE)
-    for block in np.array_split(asked, len(asked) // BLOCK + 1):
-        for row in block @ known.T:
-            votes: Counter[str] = Counter()
-            for near in np.argpartition(-row, min(VOTERS, len(row) - 1))[:VOTERS].tolist():
-                votes[keys[near]] += np.exp(INVERSE_TEMPERATURE * row[near])
-            routed.append((votes.most_common(1)[0][0], float(row.max() >= least)))
-    homes = _without_strays(routed)
-    digests = {int(document.digest, 16): document.digest for document in new.documents if document.digest}
-    return {digests[n]: home for n, home in zip(after.digests.tolist(), homes, strict=False) if n in digests}
-
-
-def _detail(vectors: np.ndarray, tree: Taxonomy) -> np.ndarray:
-    """The half of the vectors that does not depend on the tree."""
-    start = 0 if "taxogen" in tree.artifacts else stages_of(tree.artifacts)[0].centroids.shape[1]
-    return unit(vectors[:, start:].astype(np.float32))
+    topic, routed = {document.digest: document.topic for document in old.documents}, []
+    for each in (found := counterparts(old, new, MIN_COMPARED)):
+        votes: Counter[str] = Counter()
+        for digest, cosine in each.nearest:
+            votes[topic.get(digest, ROOT_KEY)] += np.exp(INVERSE_TEMPERATURE * cosine)
+        routed.append((votes.most_common(1)[0][0], float(each.is_familiar)))
+    return dict(zip((each.digest for each in found), _without_strays(routed), strict=True))
 
 
 def _by_typical_documents(old: Taxonomy, new: Taxonomy) -> list[Document]:
