@@ -169,9 +169,9 @@ class _ImportedTable:
             term = path[-1]
             row = self._full_row(term, depth=top + len(path) - 1)
             says_more = term.columns or term.uri or term.definition or term.alt_names or term.labels
-            says_more = says_more or term.notes or term.mappings or term.id in self.related
+            has_notes = term.notes or term.mappings or term.id in self.related
             has_own_row = "name" in self.at or ("code" in self.at and term.notations) or says_more
-            if self.layout == "depths" or has_own_row or term.id not in self.taxonomy.children:
+            if self.layout == "depths" or has_own_row or has_notes or term.id not in self.taxonomy.children:
                 yield self._with_path(row, path)
 
     def _top_depth(self) -> int:

@@ -86,3 +86,13 @@ def test_footnote_marks_are_dropped_but_not_the_ends_of_names(read):
 )
 def test_json_and_yaml_in_a_code_fence(read, name, text):
     assert read(name, text).pairs() == [("Boats", "Craft")]
+
+
+def test_a_damaged_depth_does_not_hand_a_tariff_to_its_codes(read):
+    with pytest.raises(InputError):
+        read("tariff.csv", TARIFF.replace("0101,0,", "0101,#REF!,"))
+
+
+def test_a_no_break_space_may_follow_a_code(read):
+    taxonomy = read("t.txt", "500\xa0Science\n510\xa0Mathematics\n512.5\xa0Algebra\n")
+    assert taxonomy.pairs() == [("Mathematics", "Science"), ("Algebra", "Mathematics")]

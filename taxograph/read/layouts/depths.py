@@ -12,7 +12,7 @@ from taxograph.read.tables.grid import Column, Grid
 
 MAX_SUPPORT = DEPTHS
 
-_DEPTH = re.compile(r"[^\W\d]*\s*(\d{1,6})(?:\.0)?")  # `2`, or `Tier 2`.
+_DEPTH = re.compile(r"[^\W\d]*\s*(\d{1,6})(?:[.,]0+)?(?:[eE]\+?0+)?")  # `2`, or `Tier 2`.
 
 
 def propose(evidence: Evidence) -> Iterator[Reading]:
@@ -32,7 +32,7 @@ def places_uncoded_groups(evidence: Evidence, codes: Column) -> bool:
     """Whether rows without a code have others below them, as in a customs tariff."""
     return any(
         not code and depth is not None and (following or 0) > depth
-        for column in _outlines(evidence)
+        for column in {*evidence.headed("depth"), *_outlines(evidence)}  # Even if damaged: then we refuse.
         for code, (depth, following) in zip(codes.cells, pairwise(_depths(column)), strict=False)
     )
 
@@ -46,7 +46,7 @@ def _outlines(evidence: Evidence) -> list[Column]:
 def _is_outline(column: Column) -> bool:
     depths = [depth for depth in _depths(column) if depth is not None]
     rank = {depth: at for at, depth in enumerate(sorted(set(depths)))}
-    if len(depths) < NEARLY_ALL * len(column.cells) or len(rank) < 2:
+    if len(depths) < min(NEARLY_ALL * len(column.cells), len(column.cells) - 1) or len(rank) < 2:
         return False
     if about(column).role != "depth" and (depths[0] > 1 or max(rank) - min(rank) >= len(rank)):
         return False  # Without a heading to say so, only 0, 1, 2 or 1, 2, 3 are depths.

@@ -2,6 +2,7 @@
 
 import re
 
+from taxograph.model.labels import plain_spaces
 from taxograph.read.tables.table import Table, filled_rows
 
 Lines = list[tuple[int, str]]
@@ -26,7 +27,7 @@ def split_leading_ids(lines: Lines) -> list[tuple[int, list[str]]] | None:
     """Names can look like ids (`3 - 5 years`), but then not on every line and all different."""
     rows = []
     for number, line in lines:
-        if not (found := _LEADING_ID.match(line)):
+        if not (found := _LEADING_ID.match(plain_spaces(line))):
             return None
         rows.append((number, [found[1] or found[2], line[found.end() :]]))
     return rows if len({cells[0] for _, cells in rows}) == len(lines) > 1 else None
