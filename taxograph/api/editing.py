@@ -14,8 +14,10 @@ from taxograph.edit.log import undo
 from taxograph.edit.requests import Request, apply_edits
 from taxograph.edit.scope import scope_of_requests, scope_of_undo
 from taxograph.edit.terms.returning import with_unexported_details
+from taxograph.edit.terms.three_way import with_earlier_sources
 from taxograph.errors import InputError, NotFoundError, StoreError, warn
 from taxograph.model import Scope, Taxonomy
+from taxograph.model.labels import language_tag
 
 if TYPE_CHECKING:
     from taxograph.api.updating import UpdateOptions
@@ -45,7 +47,7 @@ def carry_over(old: Taxonomy, new: Taxonomy, corpus: Any = None) -> Taxonomy:
     `corpus` is that of `new`. It is sent down `old`, so that topics are compared on the same documents.
     """
     if not new.topics:
-        return carry.carry_over(old, with_unexported_details(old, new))
+        return with_earlier_sources(old, carry.carry_over(old, with_unexported_details(old, new)))
     from taxograph.induce.topics.transfer import Transfer
     from taxograph.read.corpora.corpus import read_corpus
 
@@ -70,13 +72,14 @@ class Editor:
         *,
         examples: Iterable[str] = (),
         description: str | None = None,
+        new: bool = False,
     ) -> list[Entry]:
-        """A new term or topic, or one more parent for a term that is there.
+        """A new term or topic; or one more parent for a term of that name, unless `new` asks for a homonym.
 
         A topic receives documents only if it has `examples` or a `description`.
         """
         if not (examples := [examples] if isinstance(examples, str) else list(examples)) and not description:
-            return self._one("add", node=name, parent=parent)
+            return self._one("add", node=name, parent=parent, new=new or None)
         from taxograph.api.updating import add_topic
 
         return self._logged(lambda tree: add_topic(tree, name, parent, examples, description))
@@ -103,7 +106,10 @@ class Editor:
         """To the top if `parent` is None. A term leaves `old_parent`, or else all its parents."""
         return self._one("move", node=node, parent=parent, old_parent=old_parent)
 
-    def rename(self, node: str, name: str) -> list[Entry]:
+    def rename(self, node: str, name: str, *, language: str | None = None) -> list[Entry]:
+        """With a `language` other than the taxonomy's, it sets a term's preferred label in that language."""
+        if language and language_tag(language) != language_tag(self._load(_LOG_ONLY).provenance.language):
+            return self._one("label", node=node, name=name, language=language)
         return self._one("rename", node=node, name=name)
 
     def define(self, node: str, definition: str) -> list[Entry]:
@@ -173,6 +179,10 @@ class Editor:
 
     def log(self) -> list[Entry]:
         return _entries(self._load(_LOG_ONLY))
+
+    def taxonomy(self) -> Taxonomy:
+        """As it is after the edits so far."""
+        return self._load(None)
 
     def doubts(self) -> list[review.Doubt]:
         """The links that nobody has accepted or rejected, the least certain first."""

@@ -4,7 +4,7 @@ from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
 from taxograph.errors import NotFoundError
-from taxograph.model import Cell, Edge, Match, Note, Scope, Taxonomy, Term, fold, tidy
+from taxograph.model import Cell, Edge, Label, Match, Note, Scope, Taxonomy, Term, fold, tidy
 
 if TYPE_CHECKING:
     from taxograph.api.store import Store
@@ -36,6 +36,7 @@ class Explanation(NamedTuple):
     is_root: bool = False
     deprecated: bool = False
     replaced_by: tuple[str, ...] = ()
+    labels: tuple[Label, ...] = ()  # Hidden ones, and those in other languages.
 
 
 def explain(taxonomy: Taxonomy, term: str) -> Explanation:
@@ -74,7 +75,7 @@ def explain_stored(store: "Store", name: str, term: str) -> Explanation:
 def _described(term: Term) -> Explanation:
     return Explanation(
         term.name, (), (), (), term.uri, term.definition, term.alt_names, term.notations, term.notes,
-        mappings=term.mappings, columns=term.columns,
+        mappings=term.mappings, columns=term.columns, labels=term.labels,
         invented_by=(term.source or "a method") if term.invented else None,
     )  # fmt: skip
 

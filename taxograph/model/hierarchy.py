@@ -22,6 +22,11 @@ from taxograph.model.rows import (
 )
 
 ROOT_KEY = "root"
+MOST_CHOICES = 10
+
+
+def _other_names(term: Term) -> list[str]:
+    return [*term.alt_names, *(label.text for label in term.labels if label.kind != "definition")]
 
 
 @dataclass(frozen=True, kw_only=True, repr=False)
@@ -111,18 +116,32 @@ class Hierarchy:
         return keys[::-1]
 
     def find_term(self, name: str) -> Term:
-        """The one term with this name or IRI, or `#id`. Exact spelling wins over other letter case."""
+        """The one term with this name, IRI or `#id`; failing that, with this notation or other label.
+
+        Exact spelling wins over other letter case.
+        """
         name = tidy(name)
+        folded = fold(name)
         found = [t for t in self.terms if name in (t.name, t.uri)]
-        found = found or [t for t in self.terms if fold(t.name) == fold(name) or name == f"#{t.id}"]
+        found = found or [t for t in self.terms if fold(t.name) == folded or name == f"#{t.id}"]
+        if not self.id_limit:  # In a part of a taxonomy, a term that was not loaded may have it too.
+            found = found or [t for t in self.terms if name in t.notations]
+            found = found or [t for t in self.terms if folded in map(fold, _other_names(t))]
         if len(found) > 1:
-            choices = some((t.uri or f"#{t.id}" for t in found), 10)
-            raise NotFoundError(f"{len(found)} terms are called {name!r}; give one of {choices}")
+            choices = ", ".join(self._choice(term, name) for term in found[:MOST_CHOICES])
+            more = f" and {len(found) - MOST_CHOICES:,} more" if found[MOST_CHOICES:] else ""
+            raise NotFoundError(f"{len(found)} terms are called {name!r}; give one of {choices}{more}")
         if not found:
             raise NotFoundError(
                 f"No term is called {name!r}.{did_you_mean(name, (t.name for t in self.terms))}"
             )
         return found[0]
+
+    def _choice(self, term: Term, ambiguous: str) -> str:
+        """What names the term alone, and where it is."""
+        codes = (code for code in term.notations if code != ambiguous)
+        above = some((self.term[id].name for id in self.parents.get(term.id, ())), 2)
+        return repr(next(codes, term.uri or f"#{term.id}")) + (f" (under {above})" if above else "")
 
     def find_topic(self, name: str) -> Topic:
         """The one topic with this key, or else this name in any letter case."""

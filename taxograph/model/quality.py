@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from taxograph.model.graph import adjacency, depths
+from taxograph.model.graph import adjacency, depths, reachable
 from taxograph.model.labels import plain_spaces
 from taxograph.model.names import fold
 from taxograph.model.rows import Edge
@@ -12,7 +12,7 @@ from taxograph.model.taxonomy import Taxonomy
 
 
 class Finding(NamedTuple):
-    kind: str  # cycle, orphan, redundant edge, duplicate label or missing label
+    kind: str  # Such as cycle, orphan, redundant edge, duplicate label or missing label.
     terms: tuple[str, ...]  # Names; for an edge, the child's and then the parent's.
     detail: str = ""
 
@@ -35,6 +35,8 @@ def findings(taxonomy: Taxonomy) -> list[Finding]:
         ),
         *_duplicates([(term.name, term.uri or f"#{term.id}") for term in taxonomy.terms]),
         *_missing_labels(taxonomy),
+        *_related_ancestors(taxonomy),
+        *_ambiguous_labels(taxonomy),
     ]
 
 
@@ -73,6 +75,23 @@ def _duplicates(named: list[tuple[str, str]]) -> Iterator[Finding]:
     for group in adjacency((fold(plain_spaces(name)), (name, key)) for name, key in named).values():
         if len(group) > 1:
             yield Finding("duplicate label", tuple(name for name, _ in group), ", ".join(k for _, k in group))
+
+
+def _related_ancestors(taxonomy: Taxonomy) -> Iterator[Finding]:
+    """SKOS lets two concepts be linked associatively or hierarchically, but not both (S27)."""
+    depth = taxonomy.term_depth
+    for pair in taxonomy.related:
+        upper, lower = sorted(pair, key=lambda id: depth.get(id, 0))
+        if depth.get(upper, 0) < depth.get(lower, 0) and upper in reachable(taxonomy.parents, lower):
+            yield Finding("related ancestor", (taxonomy.term[lower].name, taxonomy.term[upper].name))
+
+
+def _ambiguous_labels(taxonomy: Taxonomy) -> Iterator[Finding]:
+    named = {fold(term.name): term for term in taxonomy.terms}
+    for term in taxonomy.terms:
+        for label in term.alt_names:
+            if (other := named.get(fold(label))) and fold(other.name) != fold(term.name):
+                yield Finding("ambiguous label", (other.name,), f"also an alternative name of {term.name!r}")
 
 
 def _missing_labels(taxonomy: Taxonomy) -> Iterator[Finding]:

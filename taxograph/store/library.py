@@ -76,7 +76,8 @@ def _resolve(
         found = matches(engine, header, name, scope, "find_by_label")
     if not found:
         taxonomy = graphs.load(engine, header, artifacts=False, documents=False)
-        (taxonomy.find_topic if is_topic else taxonomy.find_term)(name)  # Raises, with the nearest spellings.
+        node = taxonomy.find_topic(name) if is_topic else taxonomy.find_term(name)  # Or raises, with hints.
+        found = matches(engine, header, node.uri or node.name, scope)
     if len(found) != 1:
         choices = some((row["key"] or row["uri"] or row["id"] for row in found), 10)
         raise NotFoundError(f"{len(found)} nodes are called {name!r}; give one of {choices}")

@@ -10,7 +10,7 @@ import pytest
 import rdflib
 
 import taxograph as tg
-from taxograph.model import Edge, Taxonomy, Term
+from taxograph.model import Edge, Related, Taxonomy, Term
 from tests.edit.samples import edited, food, links, news
 
 PRODUCTS = "id,name,parent_id,price,owner\nA1,Food,,,\nA2,Cheese,A1,4.50,Ann\nA3,Brie,A2,-6,Bob\n"
@@ -208,3 +208,59 @@ def test_a_table_that_returns_as_skos_keeps_its_columns(cli):
     cli("import", "t.ttl", "--replace")
     cli("export", "t", "-o", "out.csv")
     assert sorted(text("out.csv").splitlines()) == sorted(PRODUCTS.splitlines())
+
+
+def test_an_earlier_source_overrules_an_edit_only_where_it_has_changed(cli):
+    Path("t.ttl").write_text(THESAURUS)
+    cli("import", "t.ttl")
+    for edit in "rename food fare", "move tofu wine", "remove brie":
+        cli("edit", "t", *edit.split())
+    cli("export", "t", "-o", "t.xlsx")
+    cli("import", "t.xlsx", "--replace")
+    assert "--force" in cli("export", "t", "-o", "t.ttl", code=1).stderr
+    assert "overrules" not in cli("import", "t.ttl", "--replace").stderr
+    assert links(stored("t")) == {"tofu>wine", "wine>fare"}
+    cli("import", "t.xlsx", "--replace")
+    Path("t.ttl").write_text(THESAURUS.replace('"tofu"@en ; :broader <a:2>', '"tofu"@en'))
+    assert "puts 'tofu' at the top" in cli("import", "t.ttl", "--replace").stderr
+
+
+def test_a_code_or_another_label_names_a_term(cli, address):
+    Path("t.csv").write_text(
+        "code,name,name (fr)\n1,Boats,Bateaux\n1.1,Other,x\n2,Carts,Chars\n2.1,Other,y\n"
+    )
+    cli("import", "t.csv", "--store", address)
+    said = cli("explain", "t", "Other", "--store", address, code=1).stderr
+    assert "'1.1' (under 'Boats'), '2.1' (under 'Carts')" in said
+    cli("edit", "t", "move", "2.1", "1.1", "--store", address)
+    assert cli("show", "t", "1.1", "--store", address).stdout.split()[::2] == ["Other", "Other"]
+    for name in "1.1", "bateaux":
+        assert "Other" in cli("query", "children", "--param", f"term={name}", "--store", address).stdout
+    cli("edit", "t", "rename", "bateaux", "Navires", "--language", "FR", "--store", address)
+    assert (
+        "Name (fr): Navires\nAlso called (fr): Bateaux" in cli("explain", "t", "1", "--store", address).stdout
+    )
+
+
+def test_one_name_can_be_in_two_branches_also_after_a_new_import(cli):
+    Path("t.csv").write_text(FOOD)
+    cli("import", "t.csv")
+    cli("edit", "t", "add", "Other", "fruit")
+    cli("edit", "t", "add", "Other", "vegetable", "--new")
+    assert "already there" in cli("edit", "t", "add", "Other", "fruit", "--new", code=1).stderr
+    cli("import", "t.csv", "--replace")
+    assert [len(stored("t").parents[t.id]) for t in stored("t").terms if t.name == "Other"] == [1, 1]
+
+
+def test_a_merge_fills_empty_cells_and_names_those_that_it_cannot_keep(cli):
+    Path("t.csv").write_text(PRODUCTS.replace("Ann", ""))
+    cli("import", "t.csv")
+    assert cli("edit", "t", "merge", "Brie", "Cheese").stdout.endswith("not taken over: price '-6'\n")
+    assert dict(stored("t").find_term("Cheese").columns) == {"id": "A2", "price": "4.50", "owner": "Bob"}
+
+
+def test_check_finds_a_related_ancestor_and_a_name_that_is_anothers_alternative():
+    start = edited(food(), "names", node="brie", names=["Tofu"])
+    related = (Related(start.find_term("food").id, start.find_term("cox").id), Related(0, 2))
+    found = [f[:2] for f in tg.check(replace(start, related=related)) if f.kind != "orphan"]
+    assert found == [("related ancestor", ("cox", "food")), ("ambiguous label", ("tofu",))]

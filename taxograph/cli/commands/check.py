@@ -18,7 +18,7 @@ SHOWN = 20
 @options.as_json
 @options.store
 def command(name: str, whole: bool, strict: bool, as_json: bool, store: str | None) -> None:
-    """List changes made in Cypher, cycles, orphans, redundant edges, and duplicate and missing labels."""
+    """List changes made in Cypher, cycles, orphans, redundant or clashing links, and flawed labels."""
     with tg.open_store(store) as opened:
         findings = opened.check(name)
     if as_json:

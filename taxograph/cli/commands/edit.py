@@ -29,7 +29,7 @@ class NameThenAction(click.Group):
 def command(name: str, store: str | None) -> None:
     """Correct a taxonomy. Edits can be undone, and survive a new run with --replace.
 
-    A node is a term's name or IRI, or a topic's key or name.
+    A node is a term's name, code or IRI, or a topic's key or name.
 
     \b
     taxograph edit food move "blue cheese" cheese
@@ -81,11 +81,12 @@ def move(node: str, parent: str | None, top: bool, old_parent: str | None, store
 @command.command()
 @click.argument("node")
 @click.argument("new_name")
+@click.option("--language", metavar="TAG", help="Set a term's name in this language, such as fr.")
 @options.store
-def rename(node: str, new_name: str, store: str | None) -> None:
+def rename(node: str, new_name: str, language: str | None, store: str | None) -> None:
     """Give NODE another name. It keeps its IRI, and a term keeps the old name as an alternative."""
     with _editor(store) as editor:
-        _say(editor.rename(node, new_name))
+        _say(editor.rename(node, new_name, language=language))
 
 
 @command.command()
@@ -140,15 +141,18 @@ def split(
 @command.command()
 @click.argument("node")
 @click.argument("parent", required=False)
+@click.option("--new", is_flag=True, help="Make a second term of a name that another branch has.")
 @_teaching_options
 @options.store
-def add(node: str, parent: str | None, description: str | None, store: str | None, **given: Any) -> None:
+def add(
+    node: str, parent: str | None, new: bool, description: str | None, store: str | None, **given: Any
+) -> None:
     """Add a term or topic, or give a term one more PARENT.
 
     A topic receives documents only if it has examples or a description.
     """
     with _editor(store) as editor:
-        _say(editor.add(node, parent, examples=_examples(**given), description=description))
+        _say(editor.add(node, parent, examples=_examples(**given), description=description, new=new))
 
 
 @command.command()

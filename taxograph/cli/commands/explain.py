@@ -11,6 +11,8 @@ from taxograph.cli import options
 if TYPE_CHECKING:
     from taxograph.api.explaining import Explanation, Parent
 
+_LABELS = {"pref": "Name", "alt": "Also called", "hidden": "Hidden label", "definition": "Definition"}
+
 
 @click.command("explain")
 @click.argument("name")
@@ -26,7 +28,7 @@ def command(name: str, term: str, as_json: bool, store: str | None) -> None:
     if as_json:
         import json
 
-        nested = ("parents", "runners_up", "notes", "mappings", "columns")
+        nested = ("parents", "runners_up", "notes", "mappings", "columns", "labels")
         lists = {key: [each._asdict() for each in getattr(found, key)] for key in nested}
         click.echo(json.dumps(found._asdict() | lists, ensure_ascii=False))
         return
@@ -46,11 +48,13 @@ def command(name: str, term: str, as_json: bool, store: str | None) -> None:
 
 
 def _facts(found: "Explanation") -> list[tuple[str, str | None]]:
+    labels = sorted(found.labels, key=lambda label: (label.language, label.kind != "pref"))
     return [
         ("IRI", found.iri if ":" in (found.iri or "") else None),
         ("Notation", "; ".join(found.notations)),
         ("Also called", "; ".join(found.alt_names)),
         ("Definition", found.definition),
+        *((f"{_LABELS.get(kind, kind)} ({language})", text) for kind, language, text in labels),
         ("Invented by", found.invented_by),
         *((f"{_in_words(note.kind)} ({note.language})", note.text) for note in found.notes),
         ("Related", "; ".join(found.related)),

@@ -16,8 +16,9 @@ from taxograph.edit.terms.links import (
 from taxograph.edit.terms.lookup import is_published, pin_term
 from taxograph.edit.terms.succession import absorb, retire_merged, retire_removed
 from taxograph.errors import InputError, some
-from taxograph.model import Edge, Term
+from taxograph.model import Edge, Label, Term
 from taxograph.model.labels import prose
+from taxograph.model.readings import row_headings
 
 
 def add(
@@ -115,6 +116,14 @@ def rename(draft: Draft, node: Term, name: str) -> str:
     return f"Renamed {node.name!r} to {name!r}"
 
 
+def set_label(draft: Draft, node: Term, name: str, language: str) -> str:
+    """Its preferred label in another language. The old one stays as an alternative."""
+    others = (lb for lb in node.labels if lb.kind == "definition" or lb[1:] != (language, name))
+    demoted = (label._replace(kind="alt") if label[:2] == ("pref", language) else label for label in others)
+    _change(draft, node, labels=tuple(sorted({*demoted, Label("pref", language, name)})))
+    return f"Named {node.name!r} {name!r} in {language}"
+
+
 def define(draft: Draft, node: Term, definition: str) -> str:
     _change(draft, node, definition=prose(definition) or None)
     return f"{'Set' if prose(definition) else 'Cleared'} the definition of {node.name!r}"
@@ -147,7 +156,7 @@ def merge(draft: Draft, node: Term, into: Term) -> str:
     draft.root = into.id if draft.root == node.id else draft.root
     retire_merged(draft, node, into)
     draft.merged = [node.id, into.id]
-    return f"Merged {node.name!r} into {into.name!r}{_deprecation(node)}"
+    return f"Merged {node.name!r} into {into.name!r}{_deprecation(node)}{_not_taken_over(draft, node, into)}"
 
 
 def remove(draft: Draft, node: Term, subtree: bool = False) -> str:
@@ -170,6 +179,19 @@ def remove(draft: Draft, node: Term, subtree: bool = False) -> str:
     lifted = "its child" if len(below) == 1 else f"its {len(below):,} children"
     moved = f"; {lifted} moved up to {some(p.name for p in above) or 'the top'}" if below else ""
     return f"Removed {node.name!r}{moved}{_deprecation(node)}"
+
+
+def _not_taken_over(draft: Draft, node: Term, into: Term) -> str:
+    """Where both had a value, that of `into` stays."""
+    own, of_the_row = dict(into.columns), row_headings(draft.original)
+    lost = [
+        f"{column} {text[:40]!r}"
+        for column, text in node.columns
+        if own.get(column, text) != text and column not in of_the_row
+    ]
+    if node.definition and into.definition not in (None, node.definition):
+        lost.append(f"definition {node.definition[:40]!r}")
+    return f"; not taken over: {', '.join(lost)}" if lost else ""
 
 
 def _deprecation(term: Term) -> str:

@@ -8,7 +8,7 @@ from typing import Any
 from taxograph.edit import log, terms, topics
 from taxograph.edit.draft import Draft
 from taxograph.edit.terms import actions, links, lookup, succession
-from taxograph.edit.terms.three_way import FileChanges, common_ancestor, is_imported_file
+from taxograph.edit.terms.three_way import file_changes, is_imported_file
 from taxograph.errors import NotFoundError, TaxographError, warn
 from taxograph.model import Taxonomy, Term, fold
 from taxograph.model.graph import adjacency
@@ -19,7 +19,7 @@ def replay_term_edits(old: Taxonomy, new: Taxonomy, pending: Sequence[log.Record
     draft = Draft(new)
     finder = TermFinder(draft, pending)
     is_merge = bool(pending) and is_imported_file(new) and not old.topics
-    file = FileChanges(common_ancestor(old, new)[0], old, new) if is_merge else None
+    file = file_changes(old, new) if is_merge else None
     for record in pending:
         try:
             if "overruled" in record:

@@ -7,11 +7,12 @@ from taxograph.edit.terms.lookup import find, get, handle
 from taxograph.edit.tracked import name_key
 from taxograph.errors import InputError, NameTakenError, NotFoundError, some
 from taxograph.model import Term, tidy
+from taxograph.model.labels import language_tag
 
 
 def add(draft: Draft, arguments: Arguments) -> list[Arguments]:
     name, parent = arguments["name"], arguments.get("parent")
-    if node := _existing(draft, name):
+    if not arguments.pop("new", False) and (node := _existing(draft, name)):
         name = node.name
         if parent is None or parent in parents(draft, node):
             raise NameTakenError(f"{name!r} is already there; use move to put it elsewhere", handle(node))
@@ -33,6 +34,14 @@ def rename(draft: Draft, arguments: Arguments) -> list[Arguments]:
     if name_key(name) != name_key(node.name) and (other := draft.terms.first(name_key=name_key(name))):
         raise name_taken(other)
     return [arguments]
+
+
+def set_label(draft: Draft, arguments: Arguments) -> list[Arguments]:
+    if (language := language_tag(arguments["language"])) is None:
+        raise InputError(f"{arguments['language']!r} is no language tag; give one such as fr or pt-BR")
+    if language == language_tag(draft.original.provenance.language):
+        raise InputError(f"{language!r} is the language of the names themselves; use rename")
+    return [{**arguments, "language": language}]
 
 
 def name_taken(other: Term) -> NameTakenError:

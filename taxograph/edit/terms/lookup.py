@@ -27,7 +27,11 @@ def find(draft: Draft, name: str) -> Term:
     exact = draft.terms.where(name=tidy(name))
     if len(exact) == 1:
         return exact[0]
-    return get(draft, name) or Taxonomy(terms=draft.terms.rows()).find_term(name)
+    return get(draft, name) or _as_it_is(draft).find_term(name)
+
+
+def _as_it_is(draft: Draft) -> Taxonomy:
+    return Taxonomy(terms=draft.terms.rows(), edges=draft.edges.rows(), id_limit=draft.original.id_limit)
 
 
 def handle(term: Term) -> str:
@@ -51,6 +55,7 @@ def is_published(term: Term) -> bool:
 
 def reference(draft: Draft, term: Term) -> dict[str, Any]:
     found: dict[str, Any] = {"name": term.name, "iri": iri(draft, term)}
+    found["was_under"] = parent_names(draft, term)  # For a three-way merge. `under` tells homonyms apart.
     if len(draft.terms.slots(name=term.name)) > 1:
         found["under"] = parent_names(draft, term)
     return found
