@@ -2,20 +2,20 @@
 
 import gzip
 import os
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from contextlib import nullcontext
 from dataclasses import replace
 from pathlib import PurePath
 from typing import IO, NamedTuple
 
-from taxograph.errors import SettingsError, warn
+from taxograph.errors import SettingsError, some, warn
 from taxograph.model import Taxonomy
 from taxograph.model.quality import set_aside
+from taxograph.model.readings import row_headings
 from taxograph.model.source_graph import ARTIFACT
-from taxograph.progress import note
 from taxograph.write import sheet, tables
 from taxograph.write.atomic import replacing
-from taxograph.write.imported_table import has_own_columns, rows_as_imported
+from taxograph.write.imported_table import PARENT_CODE, has_own_columns, rows_as_imported
 from taxograph.write.known_files import FilePath, is_source
 from taxograph.write.native import native
 from taxograph.write.options import WriteOptions
@@ -41,8 +41,7 @@ def write_taxonomy(taxonomy: Taxonomy, path: FilePath, format: str, options: Wri
     if format in ("json", "html"):
         taxonomy = redacted(taxonomy, excerpts=options.excerpts)
     table = table_of(taxonomy, path, format, options)
-    if table and not (table.is_as_imported or options.normalize) and any(t.columns for t in taxonomy.terms):
-        note("The imported file's layout cannot hold this hierarchy, so each edge gets a row.")
+    _report_layout(taxonomy, format, options, table)
     zipped = os.fspath(path).lower().endswith(".gz")
     with replacing(path) as raw, gzip.GzipFile("", "wb", 6, raw, 0) if zipped else nullcontext(raw) as file:
         if format in RDF_FORMATS:
@@ -73,6 +72,25 @@ class OutputTable(NamedTuple):
     rows: sheet.Rows
     delimiter: str
     is_as_imported: bool
+
+
+def _report_layout(taxonomy: Taxonomy, format: str, options: WriteOptions, table: OutputTable | None) -> None:
+    """Says where an imported table does not come back as it came."""
+    reading = taxonomy.provenance.params.get("reading")
+    if not isinstance(reading, Mapping) or "headings" not in reading:
+        return
+    if table is None:
+        held = {cell.column for term in taxonomy.terms for cell in term.columns} - row_headings(taxonomy)
+        if held and format not in ("json", "html"):
+            warn(f"A .{format} file has no room for the columns {some(sorted(held))}; .csv and .xlsx have")
+    elif not table.is_as_imported:
+        if has_own_columns(taxonomy) and not options.normalize:
+            warn("The imported table's layout cannot hold this hierarchy, so each edge gets a row")
+    elif reading["layout"] == "codes" and PARENT_CODE in next(iter(table.rows)):
+        warn(
+            f"The codes no longer give the hierarchy, so the column {PARENT_CODE!r} does. "
+            "A new term has its name for a code until you give it one"
+        )
 
 
 def table_of(taxonomy: Taxonomy, path: FilePath, format: str, options: WriteOptions) -> OutputTable | None:

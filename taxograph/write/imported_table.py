@@ -1,7 +1,6 @@
 """An imported table, written back with its own columns in their own layout."""
 
 import re
-from collections import Counter
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
@@ -10,12 +9,14 @@ from typing import Any
 from taxograph.model import Taxonomy, Term
 from taxograph.model.graph import adjacency
 from taxograph.model.quality import set_aside
+from taxograph.write.row_ids import row_ids
 
 Row = list[object]
 
 # A number that Excel keeps as it is written: no leading zero, and at most 15 digits.
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,8})(\.\d{1,6})?", re.ASCII)
-_KEEP_THE_SHAPE = ("rename", "define", "names", "accept")
+_KEEP_THE_SHAPE = ("rename", "define", "names", "label", "accept")
+PARENT_CODE = "Parent code"
 
 
 def joined(names: Iterable[str]) -> str | None:
@@ -35,7 +36,11 @@ def has_own_columns(taxonomy: Taxonomy) -> bool:
 def other_cells(term: Term) -> dict[str, object]:
     """By heading. A term that was on several rows may have several values."""
     texts = {column: " | ".join(values) for column, values in adjacency(term.columns).items()}
-    return {column: Decimal(text) if _NUMBER.fullmatch(text) else text for column, text in texts.items()}
+    return {column: _as_cell(text) for column, text in texts.items()}
+
+
+def _as_cell(text: str) -> object:
+    return Decimal(text) if _NUMBER.fullmatch(text) else text
 
 
 def rows_as_imported(taxonomy: Taxonomy) -> list[Row] | None:
@@ -44,11 +49,21 @@ def rows_as_imported(taxonomy: Taxonomy) -> list[Row] | None:
     if not isinstance(reading, Mapping) or "headings" not in reading or taxonomy.topics:
         return None
     table = _ImportedTable(taxonomy, reading)
-    if not table.can_hold():
+    if not table.can_hold() and (reading := _with_parent_codes(taxonomy, reading)):
+        table = _ImportedTable(taxonomy, reading)
+    if reading is None:
         return None
     rows = list(table.parent_rows() if reading["layout"] == "parents" else table.tree_rows())
     header: Row = [None if h == f"column {at}" else h for at, h in enumerate(table.headings, 1)]
     return [header, *rows] if reading["header"] else rows
+
+
+def _with_parent_codes(taxonomy: Taxonomy, reading: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    """Once an edit has parted the hierarchy from the codes, one more column can hold it."""
+    if reading["layout"] != "codes" or not reading["header"] or any(t.notations[1:] for t in taxonomy.terms):
+        return None
+    roles = {"id": reading["code"], "parent": len(reading["headings"]), "tops_have_rows": True}
+    return {**reading, **roles, "layout": "parents", "headings": [*reading["headings"], PARENT_CODE]}
 
 
 class _ImportedTable:
@@ -144,20 +159,15 @@ class _ImportedTable:
         """Each term's value in the column that parents refer to. A new term gets a new one."""
         if (at := self.at.get("id")) is None:
             return {term.id: term.name for term in self.taxonomy.terms}
-        ids: dict[int, object] = {}
-        for term in self.taxonomy.terms:
-            is_code = at == self.at.get("code")
-            ids[term.id] = next(iter(term.notations), None) if is_code else self._row(term)[at]
-        taken = Counter(map(str, ids.values()))
-        highest = max((int(id) for id in taken if re.fullmatch(r"\d{1,15}", id, re.ASCII)), default=None)
-        missing = [id for id, value in ids.items() if value is None]
-        for number, id in enumerate(missing, 1):
-            name = self.taxonomy.term[id].name
-            taken[name] += 1
-            ids[id] = (
-                highest + number if highest is not None else name if taken[name] == 1 else f"{name} {id}"
-            )
-        return ids
+        are_codes = at == self.at.get("code")
+
+        def stated(term: Term) -> str | None:
+            cell = next(iter(term.notations), None) if are_codes else self._row(term)[at]
+            return None if cell is None else str(cell)
+
+        return {
+            id: _as_cell(text) for id, text in row_ids(self.taxonomy, stated, are_codes=are_codes).items()
+        }
 
     def tree_rows(self) -> Iterator[Row]:
         if self.layout in ("codes", "list"):

@@ -54,27 +54,48 @@ def test_an_edited_table_keeps_its_columns(cli, address):
     assert text("t.csv").splitlines() == [
         "id,name,parent_id,price,owner,alt_names",
         "A1,Food,,,,",
-        "A2,Cheese,Dairy,4.50,Ann,",
+        "A2,Cheese,A4,4.50,Ann,",
         "A3,Meaux,A2,-6,Bob,Brie",
-        "Dairy,Dairy,A1,,,",
+        "A4,Dairy,A1,,,",
     ]
     cli("export", "t", "-o", "plain.csv", "--normalize", "--store", address)
     rows = {row["child"]: row for row in csv.DictReader(text("plain.csv").splitlines())}
     assert (rows["Cheese"]["parent"], rows["Cheese"]["price"]) == ("Dairy", "4.50")
 
 
-def test_a_layout_that_cannot_hold_an_edit_gives_way_to_edges(cli):
+def test_a_new_row_continues_the_numbering_past_removed_ones(cli):
+    Path("t.csv").write_text("id,name,parent_id,owner\n001,Tools,,Ann\n002,Rakes,001,Bob\n003,Hoes,001,Cy\n")
+    cli("import", "t.csv")
+    cli("edit", "t", "remove", "Hoes")
+    cli("edit", "t", "add", "Spades", "Tools")
+    cli("export", "t", "-o", "out.csv")
+    assert text("out.csv").splitlines()[-1] == "004,Spades,001,"
+    assert "no room for the columns 'owner'" in cli("export", "t", "-o", "out.ttl").stderr
+
+
+def test_codes_that_no_longer_give_the_hierarchy_get_a_column_of_parents(cli):
     Path("t.csv").write_text("code,name,owner\n1,Boats,Ann\n1.1,Canoes,Ann\n2,Carts,Bob\n2.1,Barrows,Cy\n")
     cli("import", "t.csv")
     cli("edit", "t", "move", "Canoes", "Carts")
+    cli("edit", "t", "add", "Rafts", "Boats")
+    assert "'Parent code'" in cli("export", "t", "-o", "t.csv").stderr
+    assert text("t.csv").splitlines()[:3] == [
+        "code,name,owner,Parent code",
+        "1,Boats,Ann,",
+        "1.1,Canoes,Ann,2",
+    ]
+    assert links(tg.read_taxonomy("t.csv")) == {"Canoes>Carts", "Barrows>Carts", "Rafts>Boats"}
+
+
+def test_a_layout_that_cannot_hold_an_edit_gives_way_to_edges(cli):
+    Path("t.csv").write_text("Level 1,Level 2,owner\nBoats,Canoes,Ann\nCarts,Barrows,Cy\n")
+    cli("import", "t.csv")
+    cli("edit", "t", "move", "Canoes", "Barrows")
     assert "--force" in cli("export", "t", "-o", "t.csv", code=1).stderr
-    cli("export", "t", "-o", "out.csv")
+    assert "each edge gets a row" in cli("export", "t", "-o", "out.csv").stderr
     back = tg.read_taxonomy("out.csv")
-    assert links(back) == {"Canoes>Carts", "Barrows>Carts"}
-    assert (back.find_term("Canoes").notations, back.find_term("Canoes").columns) == (
-        ("1.1",),
-        (("owner", "Ann"),),
-    )
+    assert links(back) == {"Canoes>Barrows", "Barrows>Carts"}
+    assert back.find_term("Canoes").columns == (("owner", "Ann"),)
 
 
 @pytest.mark.parametrize(
