@@ -1,7 +1,7 @@
 """Works out the smallest write that turns a stored taxonomy into another, keeping every node that it can."""
 
 from collections import Counter
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import count, takewhile
 from typing import Any
@@ -71,9 +71,13 @@ class _Change:
         if self.old.partial:
             stored = {row[0]: row[DEPTH] for row in self.before["Term"]}
             old_depths = {id: stored.get(node, 0) for id, node in self.nodes.items()}
-        fresh = count(max(self.next_node, 1 + max(self.nodes.values(), default=-1)))
-        documents = identity.document_ids(self.new.documents, self.before["Document"], fresh)
-        after = tables_of(self.new, self.nodes, documents, old_depths)
+        if self._keeps_documents():
+            after = tables_of(replace(self.new, documents=()), self.nodes, [], old_depths)
+            after |= {name: self.before[name] for name in ("Document", "ABOUT")}
+        else:
+            fresh = count(max(self.next_node, 1 + max(self.nodes.values(), default=-1)))
+            documents = identity.document_ids(self.new.documents, self.before["Document"], fresh)
+            after = tables_of(self.new, self.nodes, documents, old_depths)
         for name, table in TABLES.items():
             if table.ordered and self.old.partial and name != "Edit":
                 earlier = earlier_positions(self.undone, name)
@@ -87,6 +91,17 @@ class _Change:
                 raise neighbourhood.NeedsWhole  # The edit was made elsewhere, and only its log has the order.
             neighbourhood.update_depths(self.engine, self.header, self.before, after)
         return after
+
+    def _keeps_documents(self) -> bool:
+        """Most edits of a topic tree do, and documents are most of its rows."""
+        documents = self.new.documents
+        all_placed = len(documents) == len(self.before["ABOUT"]) == len(self.before["Document"])
+        return (
+            bool(documents)
+            and all_placed
+            and not self.new.mentions
+            and documents == self.old.taxonomy.documents
+        )
 
     @cached_property
     def next_node(self) -> int:

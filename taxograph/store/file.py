@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any
 
 from taxograph import progress
 from taxograph.errors import StoreError
-from taxograph.store import file_listings, file_tables
+from taxograph.store import file_changes, file_listings, file_tables
 from taxograph.store.delta import Delta
 from taxograph.store.engine import Conflict, Result, UserData
 from taxograph.store.file_tables import APPLICATION_ID, HEADER, HEADER_MARKS
@@ -121,7 +121,7 @@ class FileEngine:
         with self.writing() as db:
             slot = _slot(db, old)
             db.execute(f"UPDATE Taxonomy SET ({HEADER}) = ({HEADER_MARKS}) WHERE slot = {slot}", header)
-            file_tables.apply(db, slot, delta)
+            file_changes.apply(db, slot, delta)
 
     def delete(self, old: Header) -> None:
         with self.writing() as db:

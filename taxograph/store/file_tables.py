@@ -6,11 +6,12 @@ Every table starts with `taxonomy`, the `slot` of a row of the table `Taxonomy`.
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
+from contextlib import contextmanager
 from itertools import chain, islice
-from operator import itemgetter
+from operator import countOf, itemgetter
 from typing import Any
 
-from taxograph.store.delta import Delta
+from taxograph.store.columns import column, to_json
 from taxograph.store.schema import (
     FORMAT,
     HEADER_COLUMNS,
@@ -24,7 +25,8 @@ from taxograph.store.schema import (
 
 APPLICATION_ID = int.from_bytes(b"TXGR")
 ROWS_A_STATEMENT = 64  # Much faster than a statement for each row.
-HEADER = ", ".join(f'"{column}"' for column in Header._fields)
+BULK_ROWS = 10_000
+HEADER = ", ".join(f'"{name}"' for name in Header._fields)
 HEADER_MARKS = ", ".join("?" * len(Header._fields))
 _TYPES = {
     "text": "TEXT",
@@ -34,6 +36,7 @@ _TYPES = {
     "float": "REAL",
     "bytes": "BLOB",
 }
+_EMPTY: dict[Any, str] = {None: "NULL", False: "0", (): "'[]'", "[]": "'[]'"}  # As SQL.
 # By table and name: the columns after `taxonomy`, and which rows are in it.
 INDEXES = {
     **{(table, "folded"): ("folded", "") for table in (*TERM_TABLES, "Topic")},
@@ -51,16 +54,22 @@ def create(db: sqlite3.Connection) -> None:
     db.execute(f"CREATE TABLE Taxonomy (slot INTEGER PRIMARY KEY, {header}, UNIQUE (name))")
     for name, table in TABLES.items():
         columns = ", ".join([*table.keys, *(f'"{c}" {_TYPES[kind]}' for c, kind in table.columns.items())])
-        key = f"PRIMARY KEY (taxonomy, {', '.join(_primary_key(table))})"
+        key = f"PRIMARY KEY (taxonomy, {', '.join(primary_key(table))})"
         db.execute(f"CREATE TABLE {name} (taxonomy INTEGER, {columns}, {key}) WITHOUT ROWID")
-    for (name, index), (column, condition) in INDEXES.items():
-        where = condition and f"WHERE {condition}"
-        db.execute(f"CREATE INDEX {name}_{index} ON {name} (taxonomy, {column}) {where}")
+    for name, index in INDEXES:
+        _create_index(db, name, index)
     db.execute(f"PRAGMA application_id = {APPLICATION_ID}")
     db.execute(f"PRAGMA user_version = {FORMAT}")
 
 
-def _primary_key(table: TableSchema) -> list[str]:
+def _create_index(db: sqlite3.Connection, table: str, index: str) -> None:
+    columns, condition = INDEXES[table, index]
+    db.execute(
+        f"CREATE INDEX {table}_{index} ON {table} (taxonomy, {columns}) {condition and 'WHERE'} {condition}"
+    )
+
+
+def primary_key(table: TableSchema) -> list[str]:
     return [*table.keys, "position"] if table.ordered and not table.is_node else table.keys
 
 
@@ -92,39 +101,64 @@ def create_search_index(db: sqlite3.Connection, slot: int) -> None:
         )
 
 
-def _update_search_index(db: sqlite3.Connection, slot: int, delta: Delta) -> None:
-    at = TABLES["Term"].at("search")
-    db.executemany(f"DELETE FROM search_{slot} WHERE rowid = ?", (row[:1] for row in delta.removed["Term"]))
-    written = ((row[0], row[at]) for row in delta.added["Term"])
-    db.executemany(f"REPLACE INTO search_{slot} (rowid, search) VALUES (?, ?)", written)
-
-
-def insert(db: sqlite3.Connection, table: TableSchema, slot: int, rows: Iterable[Row]) -> None:
+def insert(db: sqlite3.Connection, table: TableSchema, slot: int, rows: Sequence[Row]) -> None:
     """Overwrites a row with the same key."""
-    if table.ends[0] == "Document":  # Their ids are hashes, and a B-tree fills far quicker in order.
-        rows = sorted(rows, key=itemgetter(0))
-    for at in _list_columns(table):
-        rows = _lists_as_json(rows, at)
-    _insert_values(db, f"REPLACE INTO {table.name}", len(table.keys) + len(table.columns), rows, slot)
+    with indexed_afterwards(db, table.name, len(rows)):
+        if table.ends[0] != "Document" or len(rows) < BULK_ROWS:
+            insert_rows(db, f"REPLACE INTO {table.name}", slot, rows, _list_columns(table))
+            return
+        # Their ids are hashes, and a B-tree fills far quicker in order.
+        db.execute(f"CREATE TEMP TABLE unsorted AS SELECT * FROM {table.name} LIMIT 0")
+        insert_rows(db, "INSERT INTO unsorted", slot, rows)
+        db.execute(f"REPLACE INTO {table.name} SELECT * FROM unsorted ORDER BY {table.keys[0]}")
+        db.execute("DROP TABLE unsorted")
 
 
-def _insert_values(db: sqlite3.Connection, start: str, width: int, rows: Iterable[Row], slot: int) -> None:
-    marks, values = f"({slot}{', ?' * width})", chain.from_iterable(rows)
-    while batch := tuple(islice(values, ROWS_A_STATEMENT * width)):
-        db.execute(f"{start} VALUES {', '.join([marks] * (len(batch) // width))}", batch)
+@contextmanager
+def indexed_afterwards(db: sqlite3.Connection, table: str, rows: int) -> Iterator[None]:
+    """Where new rows outnumber the old, building a table's indexes anew is quicker than adding to them."""
+    is_bulk = rows >= BULK_ROWS and rows > db.execute(f"SELECT count(*) FROM {table}").fetchone()[0]
+    indexes = [index for name, index in INDEXES if name == table and is_bulk]
+    for index in indexes:
+        db.execute(f"DROP INDEX {table}_{index}")
+    yield
+    for index in indexes:
+        _create_index(db, table, index)
+
+
+def insert_rows(
+    db: sqlite3.Connection, start: str, slot: int, rows: Sequence[Row], lists: Collection[int] = ()
+) -> None:
+    """Binding takes most of the time, so a column that is empty throughout goes in the statement."""
+    if not rows:
+        return
+    marks, columns = [str(slot)], []
+    for at, first in enumerate(rows[0]):
+        is_empty = (
+            at
+            and not isinstance(first, list)
+            and first in _EMPTY
+            and countOf(column(rows, at), first) == len(rows)
+        )
+        marks.append(_EMPTY[first] if is_empty else "?")
+        if not is_empty:
+            columns.append(map(_list_as_json, column(rows, at)) if at in lists else column(rows, at))
+    row, values = f"({', '.join(marks)})", chain.from_iterable(zip(*columns, strict=True))
+    while batch := tuple(islice(values, ROWS_A_STATEMENT * len(columns))):
+        db.execute(f"{start} VALUES {', '.join([row] * (len(batch) // len(columns)))}", batch)
 
 
 def _list_columns(table: TableSchema) -> list[int]:
     return [table.at(name) for name, kind in table.properties.items() if kind == "texts"]
 
 
-def _lists_as_json(rows: Iterable[Row], at: int) -> Iterator[Row]:
-    return ((*r[:at], json.dumps(r[at], ensure_ascii=False) if r[at] else "[]", *r[at + 1 :]) for r in rows)
+def _list_as_json(texts: Sequence[str]) -> str:
+    return to_json(texts) if texts else "[]"
 
 
 def columns_of(table: TableSchema) -> str:
     """For a query that calls the table `t`."""
-    return ", ".join(f't."{column}"' for column in [*table.keys, *table.columns])
+    return ", ".join(f't."{name}"' for name in [*table.keys, *table.columns])
 
 
 def parsed(table: TableSchema, found: Iterable[Row]) -> list[Row]:
@@ -132,13 +166,11 @@ def parsed(table: TableSchema, found: Iterable[Row]) -> list[Row]:
     if not (lists := _list_columns(table)):
         return list(found)
 
-    def parse(row: Row) -> Row:
-        values = list(row)
-        for at in lists:
-            values[at] = () if row[at] == "[]" else tuple(json.loads(row[at]))
-        return tuple(values)
-
-    return list(map(parse, found))
+    rows = list(found)
+    columns: list[Iterable[Any]] = [column(rows, at) for at in range(len(table.keys) + len(table.columns))]
+    for at in lists:
+        columns[at] = [() if text == "[]" else tuple(json.loads(text)) for text in columns[at]]
+    return list(zip(*columns, strict=True))
 
 
 def read(db: sqlite3.Connection, table: TableSchema, slot: int) -> list[Row]:
@@ -151,12 +183,12 @@ def read(db: sqlite3.Connection, table: TableSchema, slot: int) -> list[Row]:
 
 
 def select(
-    db: sqlite3.Connection, table: TableSchema, slot: int, column: str, values: Collection[Any], starts: bool
+    db: sqlite3.Connection, table: TableSchema, slot: int, key: str, values: Collection[Any], starts: bool
 ) -> list[Row]:
-    index = f"INDEXED BY {table.name}_{column}" if (table.name, column) in INDEXES else ""
+    index = f"INDEXED BY {table.name}_{key}" if (table.name, key) in INDEXES else ""
     test = "BETWEEN v.value AND v.value || char(1114111)" if starts else "= v.value"
     query = f"""SELECT {columns_of(table)} FROM json_each(?) v CROSS JOIN {table.name} t {index}
-        WHERE t.taxonomy = {slot} AND t."{column}" {test}"""
+        WHERE t.taxonomy = {slot} AND t."{key}" {test}"""
     return parsed(table, db.execute(query, [json.dumps(list(set(values)))]))
 
 
@@ -167,51 +199,3 @@ def walk(db: sqlite3.Connection, slot: int, terms: Collection[int], up: bool, li
         UNION SELECT {far} FROM found CROSS JOIN IS_A {index} WHERE taxonomy = {slot} AND {near} = term
         LIMIT {limit}) SELECT term FROM found"""
     return [term for (term,) in db.execute(query, [json.dumps(list(terms))])]
-
-
-def apply(db: sqlite3.Connection, slot: int, delta: Delta) -> None:
-    for name, table in TABLES.items():
-        if name != "Document":
-            key = _primary_key(table)
-            where = " AND ".join(f"{column} = ?" for column in key)
-            gone = (
-                (*row[: len(table.keys)], row[-1])[: len(key)]
-                for row in delta.removed[name] + delta.changed[name]
-            )
-            db.executemany(f"DELETE FROM {name} WHERE taxonomy = {slot} AND {where}", gone)
-        insert(db, table, slot, chain(delta.added[name], (row[:-1] for row in delta.changed[name])))
-    if has_search_index(db, slot):
-        _update_search_index(db, slot, delta)
-    untagged = [(id,) for id in sorted(delta.untagged)]
-    db.executemany(f"DELETE FROM MENTIONS WHERE taxonomy = {slot} AND start_id = ?", untagged)
-    if delta.tagged is not None:
-        _tag(db, slot, delta.tagged)
-    _release(db, slot, [*delta.dropped("Document"), *delta.untagged])
-    if delta.touches_documents:
-        count = f"SELECT count(*) FROM Document WHERE taxonomy = {slot}"
-        db.execute(f"UPDATE Taxonomy SET documents = ({count}) WHERE slot = {slot}")
-
-
-def _tag(db: sqlite3.Connection, slot: int, batches: Iterable[list[Row]]) -> None:
-    """Through temporary tables, so that SQLite sorts on disk and then fills its B-trees in order."""
-    db.execute("CREATE TEMP TABLE new_documents (taxonomy, id, name, digest)")
-    db.execute("CREATE TEMP TABLE new_mentions (taxonomy, document, term, count)")
-    for batch in batches:
-        mentions = ((row[0], *pair) for row in batch for pair in zip(row[3], row[4], strict=True))
-        _insert_values(db, "INSERT INTO new_documents", 3, (row[:3] for row in batch), slot)
-        _insert_values(db, "INSERT INTO new_mentions", 3, mentions, slot)
-    db.execute(f"DELETE FROM MENTIONS WHERE taxonomy = {slot} AND start_id IN (SELECT id FROM new_documents)")
-    db.execute("INSERT OR IGNORE INTO Document SELECT *, NULL FROM new_documents ORDER BY id")
-    db.execute("INSERT INTO MENTIONS SELECT * FROM new_mentions ORDER BY document, term")
-
-
-def _release(db: sqlite3.Connection, slot: int, documents: Sequence[int]) -> None:
-    """A document stays while it has a topic or mentions a term."""
-
-    def lacks(table: str) -> str:
-        return f"NOT EXISTS (SELECT 1 FROM {table} WHERE taxonomy = {slot} AND start_id = Document.id)"
-
-    ids = [json.dumps(documents)]
-    where = f"taxonomy = {slot} AND id IN (SELECT value FROM json_each(?)) AND {lacks('ABOUT')}"
-    db.execute(f"DELETE FROM Document WHERE {where} AND {lacks('MENTIONS')}", ids)
-    db.execute(f"UPDATE Document SET excerpt = NULL WHERE {where}", ids)

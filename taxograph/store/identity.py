@@ -31,6 +31,9 @@ def document_ids(
     documents: Sequence[Document], stored: Iterable[Row] = (), fresh: Iterator[int] | None = None
 ) -> list[int]:
     """A document without a digest is shared with no other taxonomy, and is recognised by its name."""
+    hashed = [shared_id(each.name, each.digest) for each in documents if each.digest is not None]
+    if len(set(hashed)) == len(documents):
+        return hashed
     known = adjacency(
         (row[1], row[0]) for row in sorted((r for r in stored if r[0] < SHARED_FROM), reverse=True)
     )
