@@ -5,7 +5,7 @@ RETURN [coalesce(n.name, 'a node without a name')] AS names,
   'not made by taxograph, so it is left out; use `taxograph edit add`' AS reason
 UNION
 MATCH (x:Taxograph {id: $id})-[:HAS_TERM|HAS_TOPIC]->(n:Taxograph)-[r:IS_A|SUBTOPIC_OF]-(other)
-WHERE NOT (other:Taxograph AND coalesce(other.id STARTS WITH $id, false))
+WHERE (other:Term OR other:Topic) AND NOT (other:Taxograph AND coalesce(other.id STARTS WITH $id, false))
   AND NOT EXISTS { (other)<-[:HAS_TERM|HAS_TOPIC]-(x) }
 RETURN [each IN [startNode(r), endNode(r)] | coalesce(each.name, 'a node without a name')] AS names,
   'one end is not a node of this taxonomy, so it is left out; use `taxograph edit add`' AS reason

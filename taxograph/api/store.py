@@ -123,10 +123,11 @@ class Store:
         *,
         artifacts: bool = True,
         documents: bool = True,
-        mentions: bool = True,
+        mentions: bool | None = None,
         scope: Scope | None = None,
     ) -> Taxonomy:
-        """Without `documents` there are no mentions. With a `scope`, the result may hold only that part."""
+        """Mentions are loaded by default if all else is. With a `scope`, only that part may be loaded."""
+        mentions = artifacts and documents if mentions is None else mentions
         load = partial(
             graphs.load, self.engine, artifacts=artifacts, documents=documents, mentions=mentions, scope=scope
         )

@@ -60,7 +60,7 @@ def _release(db: sqlite3.Connection, slot: int, documents: Sequence[int]) -> Non
 
 
 def _update_search_index(db: sqlite3.Connection, slot: int, delta: Delta) -> None:
-    at = TABLES["Term"].at("search")
+    at = TABLES["Term"].at("search_key")
     db.executemany(f"DELETE FROM search_{slot} WHERE rowid = ?", (row[:1] for row in delta.removed["Term"]))
     written = ((row[0], row[at]) for row in delta.added["Term"])
-    db.executemany(f"REPLACE INTO search_{slot} (rowid, search) VALUES (?, ?)", written)
+    db.executemany(f"REPLACE INTO search_{slot} (rowid, search_key) VALUES (?, ?)", written)

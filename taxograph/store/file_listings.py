@@ -19,7 +19,7 @@ _TOPS = f"""Term t INDEXED BY Term_top WHERE taxonomy = :slot AND depth = 0 AND 
     WHEN 'unconfirmed' THEN {_UNCONFIRMED}
     ELSE (:kind = 'leaves') = ({_UNCONFIRMED} AND NOT EXISTS (
         SELECT 1 FROM IS_A INDEXED BY IS_A_end_id WHERE taxonomy = :slot AND end_id = t.id)) END"""
-_HAS_WORDS = "NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(search, value))"
+_HAS_WORDS = "NOT EXISTS (SELECT 1 FROM json_each(:words) WHERE NOT instr(search_key, value))"
 # By name: the table whose rows it gives, if any, and the query.
 _LISTINGS: dict[str, tuple[str | None, str]] = {
     "children": (
@@ -74,10 +74,10 @@ def _search(db: sqlite3.Connection, slot: int, words: list[str], values: dict[st
     by_name = """SELECT id FROM Term INDEXED BY Term_folded WHERE taxonomy = :slot
         AND folded BETWEEN :folded AND :folded || char(1114111) ORDER BY folded LIMIT :limit"""
     found = db.execute(by_name, values).fetchall()
-    scan = f"SELECT id FROM Term WHERE taxonomy = :slot AND instr(search, :first) AND {_HAS_WORDS}"
+    scan = f"SELECT id FROM Term WHERE taxonomy = :slot AND instr(search_key, :first) AND {_HAS_WORDS}"
     values["first"] = words[0]
     if not has_search_index(db, slot):
-        order = "ORDER BY instr(search, :start) <> 1, length(search)"
+        order = "ORDER BY instr(search_key, :start) <> 1, length(search_key)"
         return found + db.execute(f"{scan} {order} LIMIT :limit", values).fetchall()
     indexed = f"SELECT rowid FROM search_{slot}(:match) WHERE {_HAS_WORDS} LIMIT :limit"
     if len(values["start"]) >= TRIGRAM:

@@ -41,7 +41,7 @@ _EMPTY: dict[Any, str] = {None: "NULL", False: "0", (): "'[]'", "[]": "'[]'"}  #
 INDEXES = {
     **{(table, "folded"): ("folded", "") for table in (*TERM_TABLES, "Topic")},
     **{(table, "uri"): ("uri", "uri IS NOT NULL") for table in (*TERM_TABLES, "Topic", "Mapping")},
-    **{(table, "number"): ("number", "number IS NOT NULL") for table in TERM_TABLES},
+    **{(table, "term_number"): ("term_number", "term_number IS NOT NULL") for table in TERM_TABLES},
     **{(name, "end_id"): ("end_id", "") for name, table in TABLES.items() if not table.is_node},
     ("Document", "name"): ("name", ""),
     ("Term", "top"): ("folded, status, depth", "depth = 0"),
@@ -93,12 +93,10 @@ def has_search_index(db: sqlite3.Connection, slot: int) -> bool:
 
 def create_search_index(db: sqlite3.Connection, slot: int) -> None:
     if not has_search_index(db, slot):
-        db.execute(
-            f"CREATE VIRTUAL TABLE search_{slot} USING fts5(search, tokenize='trigram case_sensitive 1')"
-        )
-        db.execute(
-            f"INSERT INTO search_{slot} (rowid, search) SELECT id, search FROM Term WHERE taxonomy = {slot}"
-        )
+        keys = f"SELECT id, search_key FROM Term WHERE taxonomy = {slot}"
+        trigrams = "fts5(search_key, tokenize='trigram case_sensitive 1')"
+        db.execute(f"CREATE VIRTUAL TABLE search_{slot} USING {trigrams}")
+        db.execute(f"INSERT INTO search_{slot} (rowid, search_key) {keys}")
 
 
 def insert(db: sqlite3.Connection, table: TableSchema, slot: int, rows: Sequence[Row]) -> None:

@@ -46,9 +46,9 @@ class Neighbourhood:
         """The terms with these values of `Term.id`."""
         found: list[Row] = []
         waiting = {number for number in numbers if abs(number) < 2**63}
-        for key, table in product(("id", "number"), tables):
+        for key, table in product(("id", "term_number"), tables):
             rows = self.engine.select(self.header, table, key, waiting)
-            rows = [row for row in rows if key == "number" or row[NUMBER] is None]
+            rows = [row for row in rows if key == "term_number" or row[NUMBER] is None]
             waiting -= {row[0 if key == "id" else NUMBER] for row in rows}
             self._rows[table].update(rows)
             found += rows

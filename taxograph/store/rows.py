@@ -36,7 +36,7 @@ from taxograph.store.schema import FORMAT, SHARED_FROM, TABLES, TERM_TABLES, Hea
 
 ARTIFACT_PART = 2 * 2**20
 MAX_SEARCH_TEXT = 4000  # Neo4j's text index refuses long values.
-NUMBER, DEPTH = TABLES["Term"].at("number"), TABLES["Term"].at("depth")
+NUMBER, DEPTH = TABLES["Term"].at("term_number"), TABLES["Term"].at("depth")
 STATUS = TABLES["IS_A"].at("status")
 # The fields of a term whose elements are nodes: the field, the label, the relationship, the element.
 _ATTACHED: tuple[tuple[str, str, str, Any], ...] = (
@@ -111,10 +111,10 @@ def _term_rows(terms: Sequence[Term], node: Mapping[int, int], depths: Mapping[i
         "Term",
         terms,
         id=nodes,
-        number=[None if node == id else int(id) for node, id in zip(nodes, ids, strict=True)],
+        term_number=[None if node == id else int(id) for node, id in zip(nodes, ids, strict=True)],
         folded=_of_each(fold, names),
         depth=map(depths.get, ids, repeat(0)),
-        search=[
+        search_key=[
             _search_text(term) if term.alt_names or term.labels or term.notations else key
             for term, key in zip(terms, _of_each(search_key, names), strict=True)
         ],

@@ -75,9 +75,9 @@ def _table(name: str, *ends: str, properties: str = "", **options: Any) -> Table
     return TableSchema(name, ends or (name,), dict(typed), **options)
 
 
-# `number` is the model's `Term.id`, and is stored only where it differs from the node's local id.
-_TERM = """name folded uri number:int depth:int search alt_names:texts definition labels frequency:int status
-    notations:texts columns invented:bool source model"""
+# `term_number` is the model's `Term.id`, and is stored only where it differs from the node's local id.
+_TERM = """name folded uri term_number:int depth:int search_key alt_names:texts definition labels
+    frequency:int status notations:texts columns invented:bool source model"""
 _TOPIC = """name folded key depth:int size:int coherence:float cells uri status description source model
     language"""
 _EDGE = "score:float source support:int evidence:texts status model"

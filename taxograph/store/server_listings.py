@@ -10,21 +10,23 @@ from taxograph.store.statements import ROOT, returned
 
 # Made on first use, since they slow down every save and only the workbench needs them.
 INDEXES = {
-    "search": "CREATE TEXT INDEX taxograph_search IF NOT EXISTS FOR (n:Taxograph) ON (n.search)",
+    "search": "CREATE TEXT INDEX taxograph_search IF NOT EXISTS FOR (n:Taxograph) ON (n.search_key)",
     "weakest": "CREATE INDEX taxograph_review IF NOT EXISTS FOR ()-[r:IS_A]-() ON (r.status, r.score)",
 }
+COMMON = 500  # Counting a search word's matches stops here.
 _PAGE = "SKIP $offset LIMIT $limit"
 _EACH_TERM = "UNWIND $terms AS term MATCH (b:Taxograph {id: term})"
 _EDGE = returned(TABLES["IS_A"])
 _OURS = "WITH * WHERE a:Term AND a.id STARTS WITH $prefix"
 _SCORED = """MATCH (a)-[r:IS_A]->(b) WHERE r.status = 'proposed' AND r.score IS NOT NULL
     WITH a, r, b ORDER BY r.status, r.score WITH a, r, b WHERE left(a.id, size($prefix)) = $prefix"""
-_TOPS = f"""MATCH (a:Taxograph) USING INDEX a:Taxograph(depth) WHERE a.depth = 0 {_OURS}
+_TOPS = f"""MATCH (a:Taxograph) USING INDEX SEEK a:Taxograph(depth) WHERE a.depth = 0 {_OURS}
     WITH a, a.status <> 'accepted' AND NOT a.id IN $root AS unconfirmed
     WHERE CASE $kind WHEN 'unconfirmed' THEN unconfirmed
-        ELSE ($kind = 'leaves') = (unconfirmed AND COUNT {{ (a)<-[:IS_A]-() }} = 0) END"""
-_BY_SEARCH = "MATCH (a:Taxograph) USING INDEX a:Taxograph(search) WHERE a.search"
-_FOUND = f"{_OURS} AND all(word IN $words WHERE a.search CONTAINS word) RETURN [a.id] AS row LIMIT $limit"
+        ELSE ($kind = 'leaves') = (unconfirmed AND NOT EXISTS {{ (a)<-[:IS_A]-(:Taxograph) }}) END"""
+_BY_SEARCH = "MATCH (a:Taxograph) USING INDEX SEEK a:Taxograph(search_key) WHERE a.search_key"
+_FOUND = f"""{_OURS} AND all(word IN $words WHERE a.search_key CONTAINS word)
+    RETURN [a.id] AS row LIMIT $limit"""
 # By name: the table whose rows it gives, or `Term` if each row starts with a term; and the query.
 _LISTINGS: dict[str, tuple[str | None, str]] = {
     "children": (
@@ -32,7 +34,7 @@ _LISTINGS: dict[str, tuple[str | None, str]] = {
         f"""{_EACH_TERM} MATCH (a:Taxograph)-[r:IS_A]->(b)
         WITH * ORDER BY a.folded, a.position {_PAGE} {_EDGE}""",
     ),
-    "child_counts": ("Term", f"{_EACH_TERM} RETURN [b.id, COUNT {{ (b)<-[:IS_A]-() }}]"),
+    "child_counts": ("Term", f"{_EACH_TERM} RETURN [b.id, COUNT {{ (b)<-[:IS_A]-(:Taxograph) }}]"),
     "tops": ("Term", f"{_TOPS} WITH a ORDER BY a.folded, a.position {_PAGE} RETURN [a.id]"),
     "top_count": (None, f"{_TOPS} RETURN [count(a)]"),
     "weakest": ("IS_A", f"{_SCORED} {_EDGE} {_PAGE}"),
@@ -44,10 +46,10 @@ _LISTINGS: dict[str, tuple[str | None, str]] = {
     ),
     "search": (
         "Term",
-        f"""MATCH (a:Taxograph) USING INDEX a:Taxograph(folded) WHERE a.folded STARTS WITH $folded
+        f"""MATCH (a:Taxograph) USING INDEX SEEK a:Taxograph(folded) WHERE a.folded STARTS WITH $folded
         WITH a ORDER BY a.folded {_OURS} RETURN [a.id] AS row LIMIT $limit
         UNION ALL {_BY_SEARCH} STARTS WITH $start {_FOUND}
-        UNION ALL {_BY_SEARCH} CONTAINS $longest {_FOUND}""",
+        UNION ALL {_BY_SEARCH} CONTAINS $rarest {_FOUND}""",
     ),
     "mentions": (
         None,
@@ -67,10 +69,19 @@ def listing(connection: Connection, header: Header, name: str, params: Mapping[s
     values = {**params, "id": header.id, "prefix": prefix(header.id, "Term")}
     for key, label in ("terms", "Term"), ("root", "Term"), ("topics", "Topic"):
         values[key] = [node_id(header.id, label, local) for local in params.get(key, ())]
-    values["longest"] = max(params.get("words", [""]), key=len)
+    if name == "search":
+        values["rarest"] = _rarest(connection, params["words"])
     table, query = _LISTINGS[name]
     found = [row for (row,) in connection.read(query, **values)]
     if table == "Term":
         local = local_id(header.id, "Term")
         return [(local(row[0]), *row[1:]) for row in found if local(row[0]) is not None]
     return with_local_ids(header.id, TABLES[table], found) if table else list(map(tuple, found))
+
+
+def _rarest(connection: Connection, words: list[str]) -> str:
+    """The index serves one word of a search, and each of its matches is then tested for the others."""
+    if len(words) == 1:
+        return words[0]
+    count = f"{_BY_SEARCH} CONTAINS $word WITH a LIMIT {COMMON} RETURN count(a)"
+    return min(words, key=lambda word: (connection.read(count, word=word)[0][0], -len(word)))

@@ -7,7 +7,7 @@ from taxograph.store.schema import TABLES, TERM_TABLES, UNPLACED, TableSchema
 
 NODE_TABLES = [table for table in TABLES.values() if table.is_node]
 _LABELS = ["Taxonomy", *(f"{state}{table.name}" for state in ("", "Retired") for table in NODE_TABLES)]
-_INDEXED = ("name", "folded", "uri", "key", "number", "depth")
+_INDEXED = ("name", "folded", "uri", "key", "term_number", "depth")
 # Labels are listed oldest first, and `labels(n)[0]` should be the kind of node, not the marker.
 CREATE_LABELS = f"UNWIND {_LABELS} AS label CALL db.createLabel(label) RETURN label"
 # By the name of the index that each makes.
@@ -112,7 +112,8 @@ def read(table: TableSchema) -> str:
 
 
 def _seek(node: str, test: str, key: str = "id") -> str:
-    return f"MATCH ({node}:Taxograph) USING INDEX {node}:Taxograph({key}) WHERE {node}.{key} {test}"
+    """The hint matters just after a large save, when Neo4j's statistics still say that a scan is cheap."""
+    return f"MATCH ({node}:Taxograph) USING INDEX SEEK {node}:Taxograph({key}) WHERE {node}.{key} {test}"
 
 
 def select(table: TableSchema, column: str, starts: bool) -> str:
@@ -123,8 +124,9 @@ def select(table: TableSchema, column: str, starts: bool) -> str:
         found = f"{_seek('a', test, column)} WITH x, a WHERE a:{table.name} AND {owned}"
         return f"{ROOT} {start} {found} {returned(table)}"
     found = _seek("a" if column == "start_id" else "b", test)
-    link = f"WITH * MATCH (a:Taxograph)-[r:{table.name}]->(b:Taxograph) WITH a, r, b"
-    return f"{start} {found} {link} WHERE b.id STARTS WITH $prefixes[1] {returned(table)}"
+    link = f"UNWIND [(a)-[r:{table.name}]->(b) | r] AS r WITH r, startNode(r) AS a, endNode(r) AS b"
+    ours = "a:Taxograph AND b:Taxograph AND b.id STARTS WITH $prefixes[1]"
+    return f"{start} {found} {link} WHERE {ours} {returned(table)}"
 
 
 def walk(up: bool) -> str:

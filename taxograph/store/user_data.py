@@ -35,7 +35,7 @@ def drop(tx: ManagedTransaction, taxonomy_id: str, label: str, ids: Sequence[str
     kept = dict(tx.run(test, _NAMES, id=taxonomy_id, ids=ids).values())
     retire = f"""{ROOT} UNWIND $ids AS id MATCH (n:Taxograph {{id: id}})
         FOREACH (ours IN [(n)-[r]-(m) WHERE {_IS_OURS} | r] | DELETE ours)
-        REMOVE n:{label}, n.folded, n.search, n.depth, n.term_vector SET n:Retired{label}
+        REMOVE n:{label}, n.folded, n.search_key, n.depth, n.term_vector SET n:Retired{label}
         CREATE (x)-[:HAS_RETIRED]->(n)"""
     if kept:
         tx.run(retire, _NAMES, id=taxonomy_id, ids=list(kept)).consume()
