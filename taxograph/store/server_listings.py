@@ -24,7 +24,7 @@ _TOPS = f"""MATCH (a:Taxograph) USING INDEX SEEK a:Taxograph(depth) WHERE a.dept
     WITH a, a.status <> 'accepted' AND NOT a.id IN $root AS unconfirmed
     WHERE CASE $kind WHEN 'unconfirmed' THEN unconfirmed
         ELSE ($kind = 'leaves') = (unconfirmed AND NOT EXISTS {{ (a)<-[:IS_A]-(:Taxograph) }}) END"""
-_BY_SEARCH = "MATCH (a:Taxograph) USING INDEX SEEK a:Taxograph(search_key) WHERE a.search_key"
+_BY_SEARCH = "MATCH (a:Taxograph) USING INDEX a:Taxograph(search_key) WHERE a.search_key"
 _FOUND = f"""{_OURS} AND all(word IN $words WHERE a.search_key CONTAINS word)
     RETURN [a.id] AS row LIMIT $limit"""
 # By name: the table whose rows it gives, or `Term` if each row starts with a term; and the query.
