@@ -1,11 +1,12 @@
-"""`taxograph topics` beside the baseline, as whole commands: all abstracts, and all titles."""
+"""`taxograph topics` beside the baseline, as whole commands: all abstracts, 5,000 short texts, and all titles."""
 
 import argparse
+import csv
 import gzip
 import json
 import sys
 import tempfile
-from itertools import islice
+from itertools import chain, cycle, islice
 from pathlib import Path
 
 from sklearn.metrics import normalized_mutual_info_score
@@ -13,7 +14,7 @@ from sklearn.metrics import normalized_mutual_info_score
 from benchmarks.measure import TAXOGRAPH, Run, table, timed
 from benchmarks.topic_corpora import LEVELS, path_of, read_rows
 
-ABSTRACTS, TITLES = 20_471, 844_759
+ABSTRACTS, SHORT, TITLES, SHEET_ROWS = 20_471, 5000, 844_759, 1_000_000
 
 
 def first(corpus: str, count: int, folder: Path) -> Path:
@@ -64,6 +65,29 @@ def abstracts(folder: Path, sample: int | None) -> None:
     table([row | {"times as fast": peer["seconds"] / row["seconds"]} | nmi(paths, file, 2), peer, again])
 
 
+def short(folder: Path, sample: int | None) -> None:
+    file, levels, store = first("clinc150", SHORT, folder), LEVELS["clinc150"], folder / "short.db"
+    row = ours("taxograph topics --levels 10,150", file, store, "--levels", "{},{}".format(*levels))
+    run = timed([sys.executable, "-m", "benchmarks.topic_baseline", file, *levels])
+    peer = {"run": "baseline", "seconds": run.seconds, "MB": run.megabytes} | nmi(
+        json.loads(run.output), file, 2
+    )
+    table(
+        [row | {"times as fast": run.seconds / row["seconds"]} | nmi(assigned(file, store)[1], file, 2), peer]
+    )
+
+
+def sheet(folder: Path, sample: int | None) -> None:
+    """A million rows out as CSV, down a tree of 50,000 titles."""
+    titles, rows, store = first("cs-titles", 50_000, folder), folder / "rows.csv", folder / "sheet.db"
+    ours("taxograph topics --depth 2", titles, store, "--depth", 2)
+    texts = islice(cycle(row["text"] for row in read_rows(titles)), sample or SHEET_ROWS)
+    with rows.open("w", newline="", encoding="utf-8") as file:
+        csv.writer(file).writerows(chain([("id", "text")], enumerate(texts)))
+    run = timed([*TAXOGRAPH, "assign", "tree", rows, "-o", folder / "out.csv", "--store", store])
+    table([{"run": "taxograph assign -o out.csv", "seconds": run.seconds, "MB": run.megabytes}])
+
+
 def titles(folder: Path, sample: int | None) -> None:
     file, store = path_of("cs-titles"), folder / "titles.db"
     row = ours("taxograph topics --depth 3", file, store, "--depth", 3)
@@ -80,11 +104,12 @@ def titles(folder: Path, sample: int | None) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("part", choices=["abstracts", "titles"])
+    parts = {"abstracts": abstracts, "short": short, "titles": titles, "sheet": sheet}
+    parser.add_argument("part", choices=parts)
     parser.add_argument("--sample", type=int, help="extrapolate the baseline from this many documents")
     given = parser.parse_args()
     with tempfile.TemporaryDirectory() as folder:
-        {"abstracts": abstracts, "titles": titles}[given.part](Path(folder), given.sample)
+        parts[given.part](Path(folder), given.sample)
 
 
 if __name__ == "__main__":

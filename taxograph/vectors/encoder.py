@@ -15,6 +15,7 @@ from taxograph.vectors.hub import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, REVISIO
 from taxograph.vectors.onnx_model import OnnxModel, external_weights
 from taxograph.vectors.pooling import Pooling, declared_pooling
 from taxograph.vectors.protocol import Encoder
+from taxograph.vectors.static_ranges import with_static_ranges
 from taxograph.vectors.table import unit
 
 BATCH_TOKENS, INT8_BATCH_TOKENS = 512, 256  # Small enough to stay in the processor's cache.
@@ -30,8 +31,11 @@ class PretrainedEncoder:
         import tokenizers
 
         self.name, files = name, ModelFiles(name)
+        is_static = quantized and name == DEFAULT_ENCODER and not mean_pooled
         try:
-            self.token_vectors = _transformer(files, quantized, mean_pooled)
+            self.token_vectors = _transformer(
+                files, quantized, mean_pooled and name not in REVISIONS, is_static
+            )
             self._tokenizer = tokenizers.Tokenizer.from_file(str(files.require("tokenizer.json"))).compile()
             self._pooling = Pooling() if mean_pooled or name in REVISIONS else declared_pooling(files)
         except ModelError:
@@ -42,8 +46,8 @@ class PretrainedEncoder:
                 f"The encoder {name!r} cannot be read ({cause}); download it again, or give another --encoder"
             ) from error
         self._prompt_tokens = len(self.tokenize([""])[0]) - 1 if self._pooling.prompt else 0
-        # An int8 model scales by the whole batch, so it gets one text a call.
-        self._batch_tokens = 1 if quantized else BATCH_TOKENS
+        # Any other int8 model scales by the whole batch, so it gets one text a call.
+        self._batch_tokens = INT8_BATCH_TOKENS if is_static else 1 if quantized else BATCH_TOKENS
 
     def tokenize(self, texts: Sequence[str], max_tokens: int = 128) -> list[list[int]]:
         import tokenizers
@@ -138,11 +142,12 @@ def load_encoder(
 ) -> TextEncoder:
     """A folder or a Hugging Face repository, loaded once a process; or any `Encoder`.
 
-    `mean_pooled` ignores the pooling and prompt that the model declares, as trees of format 1 did.
+    `mean_pooled` ignores the pooling and prompt that the model declares, and leaves an int8 model's
+    ranges dynamic, as trees of format 1 did.
     """
     if isinstance(encoder, str | os.PathLike):
         name = os.fspath(encoder)
-        return _pretrained(name, quantized, mean_pooled and name not in REVISIONS)
+        return _pretrained(name, quantized, mean_pooled and (quantized or name not in REVISIONS))
     if not isinstance(encoder, Encoder):
         raise SettingsError(
             f"encoder is a {type(encoder).__name__}; give a model's name, a folder or an Encoder"
@@ -156,7 +161,7 @@ def _pretrained(name: str, quantized: bool, mean_pooled: bool) -> PretrainedEnco
 
 
 def _transformer(
-    files: ModelFiles, quantized: bool, first_output: bool
+    files: ModelFiles, quantized: bool, first_output: bool, is_static: bool
 ) -> Callable[[np.ndarray], np.ndarray]:
     graph = "model_quantized.onnx" if quantized else "model.onnx"
     # The multilingual default is always built from safetensors, so that it is the same everywhere.
@@ -169,4 +174,4 @@ def _transformer(
     if not files.is_folder and files.name not in REVISIONS:
         for name in external_weights(path):
             files.require(f"onnx/{name}" if path.parent.name == "onnx" else name)
-    return OnnxModel(path, first_output=first_output)
+    return OnnxModel(with_static_ranges(path) if is_static else path, first_output=first_output)

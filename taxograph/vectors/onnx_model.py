@@ -14,13 +14,15 @@ _POOLED = "sentence_embedding"  # Holds the model's own pooling and dense layers
 class OnnxModel:
     """From (texts, tokens) ids of equal length to token vectors, or to text vectors if the graph pools."""
 
-    def __init__(self, path: Path, *, first_output: bool = False) -> None:
-        self._session = inference_session(str(path))
+    def __init__(self, path: Path | bytes, *, first_output: bool = False) -> None:
+        self._session = inference_session(path if isinstance(path, bytes) else str(path))
         self._types = {
             each.name: np.int32 if "int32" in each.type else np.int64 for each in self._session.get_inputs()
         }
         if unknown := sorted(self._types.keys() - _INPUTS):
-            raise ModelError(f"{path} wants the input {unknown[0]!r}; give --encoder a sentence encoder")
+            raise ModelError(
+                f"{path!s:.300} wants the input {unknown[0]!r}; give --encoder a sentence encoder"
+            )
         outputs = self._session.get_outputs()
         if not first_output:
             outputs.sort(key=lambda each: (each.name != _POOLED, len(each.shape) != 3))

@@ -12,9 +12,10 @@ from taxograph import progress
 from taxograph.induce.topics.assign import DIGITS
 from taxograph.induce.topics.noise.boilerplate import boilerplate_of
 from taxograph.induce.topics.router import Router
-from taxograph.induce.topics.sample import MAX_CHARACTERS, fingerprints
+from taxograph.induce.topics.sample import LOCAL_SHARDS, MAX_CHARACTERS, fingerprints, map_shards
 from taxograph.induce.topics.tree import excerpt, with_documents
 from taxograph.model import Corpus, Document, Shard, Taxonomy, text_digest
+from taxograph.model.garbage import without_collection
 from taxograph.parallel import Runner
 
 TYPICAL = 3  # Documents with an excerpt, in each topic.
@@ -60,7 +61,7 @@ def _place_shard(
         at = np.searchsorted(known.fingerprints, hashes).clip(max=len(known.topics) - 1)
         topics, scores, new = known.topics[at], known.scores[at], new[known.fingerprints[at] != hashes]
     if len(new):
-        routed = router.classify([texts[n] for n in new], threads=shard.number == 0)
+        routed = router.classify([texts[n] for n in new], threads=shard.number < LOCAL_SHARDS)
         topics[new], along = router.topics(routed)
         scores[new] = along[:, -1]
     placed = Placements(hashes, topics, scores)
@@ -88,8 +89,8 @@ def place(
     documents: list[Document] = []
     parts: list[_PlacedShard] = []
     best: dict[int, tuple[tuple, str]] = {}
-    with progress.stage("assigning") as advance:
-        for part in router.runner(runner).map(_place_shard, corpus.shards(), router, known, only):
+    with progress.stage("assigning") as advance, without_collection():
+        for part in map_shards(router.runner(runner), _place_shard, corpus, router, known, only):
             for row, text in part.texts.items():
                 best[len(documents) + row] = tuple(column[row] for column in part.placed), text
             if rows := list(best):

@@ -1,20 +1,23 @@
 """A bounded sample of a corpus of any size, drawn shard by shard."""
 
-from collections.abc import Collection, Iterable
+from collections.abc import Callable, Collection, Iterable, Iterator
 from hashlib import blake2b
-from typing import NamedTuple
+from itertools import islice
+from typing import NamedTuple, TypeVar
 
 import numpy as np
 
 from taxograph import progress
 from taxograph.model import Corpus, Shard
 from taxograph.model.corpus import SHARD_SIZE
-from taxograph.parallel import Runner
+from taxograph.parallel import LocalRunner, Runner
 
 MAX_CHARACTERS = 10_000  # A longer document is judged by its beginning.
 # Enough for a subject of one document in 2,000, and for fitting within 1 GB.
 SAMPLE_DOCUMENTS = 100_000
 SAMPLE_CHARACTERS = 16_000_000
+LOCAL_SHARDS = 5
+T = TypeVar("T")
 _SLACK = 4  # Earlier shards may be this many times as poor in distinct text as a late one, without bias.
 
 
@@ -30,6 +33,14 @@ class Sample(NamedTuple):
         return self.texts if self.originals is None else self.originals
 
 
+def map_shards(runner: Runner, function: Callable[..., T], corpus: Corpus, *shared: object) -> Iterator[T]:
+    """For light work. The first shards are done here, since starting workers takes longer than they do."""
+    shards = iter(corpus.shards())
+    if isinstance(runner, LocalRunner):
+        yield from (function(shard, *shared) for shard in islice(shards, LOCAL_SHARDS))
+    yield from runner.map(function, shards, *shared)
+
+
 def fingerprints(texts: Iterable[str]) -> np.ndarray:
     digests = (blake2b(text.encode(errors="replace"), digest_size=8).digest() for text in texts)
     return np.frombuffer(b"".join(digests), dtype="<u8")
@@ -43,7 +54,7 @@ def draw_sample(corpus: Corpus, runner: Runner, only: Collection[str] | None = N
     kept: dict[int, str] = {}
     is_whole, characters = True, 0
     with progress.stage("sampling") as advance:
-        for candidates, count, is_all in runner.map(_candidates, corpus.shards(), only):
+        for candidates, count, is_all in map_shards(runner, _candidates, corpus, only):
             kept |= candidates
             is_whole &= is_all
             characters += sum(map(len, candidates.values()))

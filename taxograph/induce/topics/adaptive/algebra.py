@@ -16,7 +16,8 @@ _COLUMNS = 32  # Targets that one thread solves for.
 _ITERATIONS = 10  # Of conjugate gradients. Stopping early regularises too.
 _OVERSAMPLING = 16
 SELF_WEIGHT = 2  # In smoothing, a point counts as much as a mutual nearest neighbour.
-_ROWS = 500  # Points whose neighbours one thread finds.
+_ROWS = 250  # Points whose neighbours one thread finds.
+_GROUP = 12
 
 
 def centred(points: np.ndarray) -> np.ndarray:
@@ -77,11 +78,21 @@ def _dots(left: np.ndarray, right: np.ndarray) -> np.ndarray:
 def neighbours(points: np.ndarray, count: int, jobs: int | None) -> np.ndarray:
     """Each point's nearest others, nearest first."""
 
+    size, groups = len(points), max(count + 1, -(-len(points) // _GROUP))
+    others = np.pad(points, ((0, groups * _GROUP - size), (0, 0)))
+
     def block(start: int) -> np.ndarray:
-        cosines = points[start : start + _ROWS] @ points.T
+        cosines = points[start : start + _ROWS] @ others.T
+        cosines[:, size:] = -2
         np.fill_diagonal(cosines[:, start:], -2)
-        near = np.argpartition(cosines, -count, axis=1)[:, -count:]
-        return np.take_along_axis(near, np.argsort(-np.take_along_axis(cosines, near, 1), axis=1), 1)
+        # The nearest lie in the groups with the highest maxima, and those are much quicker to find.
+        maxima = cosines.reshape(len(cosines), _GROUP, groups).max(axis=1)
+        best = np.argpartition(maxima, -count, axis=1)[:, -count:]
+        near = (best[:, :, None] + groups * np.arange(_GROUP)).reshape(len(cosines), -1)
+        values = np.take_along_axis(cosines, near, 1)
+        kept = np.argpartition(values, -count, axis=1)[:, -count:]
+        kept = np.take_along_axis(kept, np.argsort(-np.take_along_axis(values, kept, 1), axis=1), 1)
+        return np.take_along_axis(near, kept, 1)
 
     with ThreadPoolExecutor(cores(jobs)) as pool:
         return np.vstack(list(pool.map(block, range(0, len(points), _ROWS))))

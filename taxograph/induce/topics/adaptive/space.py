@@ -1,7 +1,6 @@
 """Learns where documents lie: from the encoder, from the corpus's own co-occurrences, and from neighbours."""
 
-from dataclasses import dataclass, replace
-from typing import NamedTuple
+from dataclasses import dataclass
 
 import numpy as np
 from scipy import sparse
@@ -9,6 +8,15 @@ from scipy import sparse
 from taxograph import progress
 from taxograph.errors import InputError
 from taxograph.induce.topics.adaptive.algebra import centred, neighbours, pca, ridge, smoothed, term_vectors
+from taxograph.induce.topics.adaptive.budget import (
+    LONG,
+    MAX_CLUSTERED,
+    MULTILINGUAL,
+    SHORT,
+    SHORT_TEXT,
+    encoding,
+    plan,
+)
 from taxograph.induce.topics.adaptive.encoding import EncoderConfig
 from taxograph.induce.topics.adaptive.projection import Projection, parts_matrix, tfidf
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
@@ -21,23 +29,6 @@ from taxograph.terms.tokens import Tokens, tokenize
 from taxograph.terms.vocabulary import Occurrences, Vocabulary
 from taxograph.vectors.table import unit
 
-
-class TokenBudget(NamedTuple):
-    """What the encoder reads, in tokens, however large the corpus."""
-
-    whole: int  # A corpus this small is read in full, and the encoder is an input of the classifier.
-    distilled: int  # Of a larger one it reads this much, and is distilled into a linear model of the terms.
-    lsa_weight: float  # Of the corpus's own LSA vectors beside the encoder's.
-
-
-SHORT = TokenBudget(whole=120_000, distilled=300_000, lsa_weight=0.25)  # Short texts share few terms.
-LONG = TokenBudget(whole=50_000, distilled=160_000, lsa_weight=0.55)
-# Languages share no terms, so LSA would sort by language, and each has fewer examples to distil from.
-MULTILINGUAL = TokenBudget(whole=400_000, distilled=400_000, lsa_weight=0)
-SHORT_TEXT = 180  # Characters in the median document.
-PREFIX_TOKENS = 32, 56  # In distilling, the beginnings of many documents teach more than all of a few.
-LENGTH_SAMPLE = 300  # Texts from which the mean number of tokens is estimated.
-MAX_CLUSTERED = 24_000  # Documents; finding their neighbours is quadratic.
 DIMENSIONS = 96  # Of the space in which topics lie.
 LSA_DIMENSIONS, JOINT_DIMENSIONS = 64, 128  # Beside an encoder; and before smoothing, with one or without.
 LEAF_NEIGHBOURS, PARENT_NEIGHBOURS = 15, 60
@@ -80,24 +71,20 @@ class Space:
         return projection.apply(self.features[rows], own, [self.texts[row] for row in rows.tolist()])
 
 
-class _Encoded(NamedTuple):
-    encoder: EncoderConfig | None
-    vectors: np.ndarray
-    is_input: bool  # Of the classifier; else the encoder is distilled.
-
-
 def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) -> Space:
     texts = sample.texts
     language = settings.language or corpus_language(texts)
     is_short = np.median([len(text) for text in texts]) <= SHORT_TEXT
     budget = MULTILINGUAL if language == MIXED else SHORT if is_short else LONG
-    encoder, encodings, is_input = _encode(settings.encoder.chosen(language), sample, budget, jobs)
+    encoder, count, is_input = plan(settings.encoder.chosen(language), sample, budget)
     is_given = isinstance(settings.encoder.model, GivenEmbeddings)
-    with progress.stage("mining terms"):
-        tokens = tokenize(texts)
-        vocabulary, found, terms = _terms(tokens, language, bool(encoder and is_short and not is_input))
-        counts = found.counts()
-        features, idf = _features(counts, vocabulary)
+    with encoding(encoder, texts[:count], is_input, jobs) as wait:
+        with progress.stage("mining terms"):
+            tokens = tokenize(texts)
+            vocabulary, found, terms = _terms(tokens, language, bool(encoder and is_short and not is_input))
+            counts = found.counts()
+            features, idf = _features(counts, vocabulary)
+        encodings = wait()
     with progress.stage("learning the space"):
         if is_given:
             unsmoothed = unit(pca(centred(encodings[:MAX_CLUSTERED]), JOINT_DIMENSIONS))
@@ -116,25 +103,6 @@ def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) ->
         trained=trained, points=points, core=_distinct(points[: len(fine)]),
         unsmoothed=unsmoothed, fine=fine, coarse=coarse,
     )  # fmt: skip
-
-
-def _encode(encoder: EncoderConfig | None, sample: Sample, budget: TokenBudget, jobs: int | None) -> _Encoded:
-    if encoder is None:
-        return _Encoded(None, np.zeros((0, 1), np.float32), False)
-    size, starts = len(sample.texts), list(map(encoder.start, sample.texts[:LENGTH_SAMPLE]))
-    lengths = np.array(encoder.load().count_tokens(starts, encoder.tokens))
-    is_small = sample.is_whole and size * lengths.mean() <= budget.whole and size <= MAX_CLUSTERED
-    is_cached = (encoder.name, sample.texts[0]) in (encoder.source.cache or ())
-    if is_small or is_cached or isinstance(encoder.source.model, GivenEmbeddings):
-        return _Encoded(encoder, encoder.encode(sample.texts, jobs, exact=True), True)
-    limit = int(np.clip(budget.distilled // size, *PREFIX_TOKENS))
-    count = int(budget.distilled / lengths.clip(max=limit).mean())
-    # Nearly all is worth rounding up, so that no document is left out of the clustering.
-    count, encoder = (
-        min(MAX_CLUSTERED, size if count >= 0.9 * size else count),
-        replace(encoder, tokens=limit),
-    )
-    return _Encoded(encoder, encoder.encode(sample.texts[:count], jobs), False)
 
 
 def _terms(tokens: Tokens, language: str, all_words: bool) -> tuple[Vocabulary, Occurrences, int]:

@@ -26,7 +26,7 @@ def find_templates(shingles: Shingles) -> list[np.ndarray]:
     may_be = shingles.per_text(shingles.covered(is_frequent)) > MIN_SHARED * shingles.per_text(
         shingles.is_word
     )
-    if may_be.mean() < CROWDING:
+    if may_be.sum() < max(least, CROWDING * len(shingles)):
         return []
     is_free, templates = np.ones(len(shingles), bool), []
     for seed in shingles.commonest_trigrams(is_frequent & may_be[shingles.rows], MAX_SEEDS):

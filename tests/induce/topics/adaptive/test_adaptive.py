@@ -10,7 +10,7 @@ import taxograph as tg
 from taxograph import progress
 from taxograph.errors import InputError, SettingsError, TaxographWarning
 from taxograph.induce.topics import sample
-from taxograph.induce.topics.adaptive import space
+from taxograph.induce.topics.adaptive import budget, space
 from taxograph.model import ROOT_KEY, Edge, Taxonomy, Term
 from taxograph.model.validity import validate
 from taxograph.model.views import top_terms
@@ -221,7 +221,7 @@ def test_a_large_corpus_is_fitted_on_a_sample_whatever_the_cores(monkeypatch):
 
 
 def test_past_its_budget_the_encoder_is_distilled(encoder, monkeypatch):
-    monkeypatch.setattr(space, "SHORT", space.TokenBudget(whole=1000, distilled=3000, lsa_weight=0.25))
+    monkeypatch.setattr(space, "SHORT", budget.TokenBudget(whole=1000, distilled=3000, lsa_weight=0.25))
     tree = tg.induce_topics(TEXTS, levels=[3])
     monkeypatch.setattr(type(encoder), "encode", None)
     check_stored_paths(tree, TEXTS)

@@ -1,0 +1,60 @@
+"""Static quantisation of the default encoder's activations.
+
+The published int8 graph measures their range anew in each batch, so a text's vector depends on the other
+texts, and repeatable vectors need one text a call. With fixed ranges, batches are repeatable too: twice as
+fast, and as near to the float model (mean cosine 0.99).
+"""
+
+import hashlib
+import os
+from pathlib import Path
+
+import numpy as np
+
+from taxograph.errors import ModelError
+
+# For the inputs of attention, its output, and the two feed-forward products, layer by layer: the extremes
+# over 40 texts. The special tokens set most of them, so they hardly depend on the text.
+_LOWEST = (
+    -2.7, -3.2, -6.5, -0.2, -5.1, -2.2, -7.9, -0.2, -5.1, -2.4, -13.8, -0.2,
+    -5.3, -1.9, -15.6, -0.2, -5.9, -3.2, -13.0, -0.2, -5.6, -3.0, -12.3, -0.2,
+)  # fmt: skip
+_HIGHEST = (
+    6.3, 1.8, 28.4, 25.3, 8.1, 2.3, 30.3, 20.5, 8.0, 2.7, 27.7, 17.6,
+    9.7, 1.9, 28.8, 13.9, 10.5, 2.6, 21.6, 6.9, 9.9, 2.7, 12.6, 5.4,
+)  # fmt: skip
+
+
+def with_static_ranges(path: Path) -> Path | bytes:
+    """The rewritten graph: kept in the hub's cache, since writing it takes longer than a short run."""
+    from huggingface_hub.constants import HF_ASSETS_CACHE
+
+    stamp = hashlib.sha256(repr((path.resolve().name, _LOWEST, _HIGHEST)).encode()).hexdigest()[:16]
+    cached = Path(HF_ASSETS_CACHE, "taxograph", f"{stamp}.onnx")
+    if cached.is_file():
+        return cached
+    graph = _rewritten(path)
+    partial = cached.with_suffix(f".{os.getpid()}")
+    try:
+        cached.parent.mkdir(parents=True, exist_ok=True)
+        partial.write_bytes(graph)
+        return partial.replace(cached)
+    except OSError:  # A cache may be read-only.
+        return graph
+
+
+def _rewritten(path: Path) -> bytes:
+    import onnx
+
+    model = onnx.load(path)
+    nodes = [node for node in model.graph.node if node.op_type == "DynamicQuantizeLinear"]
+    if len(nodes) != len(_LOWEST):
+        raise ModelError(f"{path} is not the default encoder; delete it, so that it is downloaded again")
+    for node, lowest, highest in zip(nodes, _LOWEST, _HIGHEST, strict=True):
+        scale = (highest - lowest) / 255
+        constants = np.array(scale, np.float32), np.array(round(-lowest / scale), np.uint8)
+        model.graph.initializer.extend(map(onnx.numpy_helper.from_array, constants, node.output[1:]))
+        node.op_type = "QuantizeLinear"
+        node.input.extend(node.output[1:])
+        del node.output[1:]
+    return model.SerializeToString()
