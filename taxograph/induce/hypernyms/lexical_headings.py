@@ -1,0 +1,125 @@
+"""Parents for mined terms of which the corpus states none: their heads, and WordNet's hypernyms.
+
+Everyday nouns cluster poorly, since each has many senses. As in Castanet (Stoica, Hearst and Richardson
+2007), each takes the sense that fits the corpus, and a synset becomes a heading where several paths meet.
+"""
+
+import math
+from collections import Counter
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
+
+from taxograph.model import Edge, Taxonomy, Term
+from taxograph.model.graph import split_cycles
+from taxograph.terms.candidates import term_key
+from taxograph.terms.hearst import head_parts
+from taxograph.terms.singular import singular
+from taxograph.terms.wordnet import Links, WordNet, load_wordnet
+
+HEAD_SCORE, WORDNET_SCORE = 0.7, 0.5  # So that review comes to them in about the right order.
+SENSES = 6
+MIN_SENSE_SHARE = 0.35  # Of the probability; a word whose sense is less clear stays without a parent.
+GLOSS_WEIGHT = 0.8  # Of a sense's mean log frequency of gloss words in the corpus, against its log rank.
+MAX_STEPS = 3  # Further up, a hypernym says little.
+MIN_DEPTH = 3  # Above this are only "entity", "abstraction" and their like.
+
+
+def with_lexical_parents(taxonomy: Taxonomy, *, invent: bool) -> Taxonomy:
+    builder = _Builder(taxonomy, invent)
+    builder.add_heads()
+    builder.add_hypernyms()
+    edges = split_cycles([*taxonomy.edges, *builder.edges.values()])[0]
+    taken = {edge[:2] for edge in edges}
+    candidates = tuple(edge for edge in taxonomy.candidates if edge[:2] not in taken)
+    return replace(taxonomy, terms=tuple(builder.terms.values()), edges=tuple(edges), candidates=candidates)
+
+
+class _Builder:
+    def __init__(self, taxonomy: Taxonomy, invent: bool) -> None:
+        self.taxonomy, self.invent, self.wordnet = taxonomy, invent, load_wordnet()
+        self.terms = dict(taxonomy.term)
+        self.by_key = {term_key(name, "en"): t.id for t in taxonomy.terms for name in (*t.alt_names, t.name)}
+        self.edges: dict[int, Edge] = {}
+
+    def add_heads(self) -> None:
+        phrases = [term for term in self._loose() if " " in term.name and term.name.split()[-1].islower()]
+        heads = Counter(singular(term.name.split()[-1]) for term in phrases)
+        for term in phrases:
+            head = singular(term.name.split()[-1])
+            parent = next(filter(None, map(self._listed, head_parts(term.name)[1:])), None)
+            if parent := parent or (self._heading(head) if heads[head] > 1 else None):
+                self._link(term, parent, HEAD_SCORE, "head", "the parent is the head of its name")
+
+    def add_hypernyms(self) -> None:
+        frequencies = Counter[str]()
+        for term in self.taxonomy.terms:
+            frequencies.update(dict.fromkeys(map(singular, term.name.lower().split()), term.frequency or 0))
+        glosses = self.wordnet.links("definitions")
+        senses = {term.id: _sense(term.name, frequencies, self.wordnet, glosses) for term in self._loose()}
+        paths = {id: list(_path(sense, self.wordnet)) for id, sense in senses.items() if sense is not None}
+        while paths:  # Each round places the headings that the one before made.
+            passing = Counter(synset for path in paths.values() for synset in path[:MAX_STEPS])
+            above: dict[int, list[int]] = {}
+            for id, path in paths.items():
+                if found := self._hypernym(id, path, passing):
+                    parent, rest = found
+                    self._link(
+                        self.terms[id], parent, WORDNET_SCORE, "wordnet", "WordNet has it under the parent"
+                    )
+                    if parent.invented and parent.id not in paths and parent.id not in self.edges:
+                        above.setdefault(parent.id, rest)
+            paths = {id: path for id, path in above.items() if id not in senses}
+            senses |= dict.fromkeys(paths)
+
+    def _hypernym(
+        self, id: int, path: list[int], passing: Mapping[int, int]
+    ) -> tuple[Term, list[int]] | None:
+        """The nearest that is listed or shared, and the path above it."""
+        for step, synset in enumerate(path[:MAX_STEPS], 1):
+            name = self.wordnet.name(synset)
+            parent = self._listed(name) or (self._heading(name) if passing[synset] > 1 else None)
+            if parent and parent.id != id:
+                return parent, path[step:]
+        return None
+
+    def _loose(self) -> list[Term]:
+        placed = {*self.taxonomy.parents, *self.edges, self.taxonomy.root}
+        return [term for term in self.terms.values() if term.id not in placed]
+
+    def _listed(self, name: str) -> Term | None:
+        """Not a name that happens to be spelled like the word."""
+        term = self.terms.get(self.by_key.get(term_key(name, "en"), -1))
+        return term if term and (term.name.islower() or " " in name) else None
+
+    def _heading(self, name: str) -> Term | None:
+        if not self.invent or (key := term_key(name, "en")) in self.by_key:
+            return None
+        id = self.by_key[key] = len(self.terms)
+        self.terms[id] = Term(id, name, invented=True, source="wordnet")
+        return self.terms[id]
+
+    def _link(self, child: Term, parent: Term, score: float, source: str, reason: str) -> None:
+        self.edges[child.id] = Edge(child.id, parent.id, score, source, evidence=(reason,))
+
+
+def _sense(name: str, frequencies: Mapping[str, int], wordnet: WordNet, glosses: Links) -> int | None:
+    """A common sense whose gloss and hypernyms are in the corpus's own words (Lesk 1986)."""
+    senses = wordnet.senses(name.lower())[:SENSES]
+    if not name.islower() and " " not in name:
+        return None  # A name, such as Motif or Java, seldom means what the word does.
+
+    def fit(rank: int) -> float:
+        words = [wordnet.words[word] for word in glosses.of(senses[rank])]
+        words += [word for synset in wordnet.hypernyms(senses[rank]) for word in wordnet.name(synset).split()]
+        overlap = sum(math.log1p(frequencies.get(word, 0)) for word in words if word != name) / (
+            len(words) + 2
+        )
+        return GLOSS_WEIGHT * overlap - math.log1p(rank)
+
+    odds = [math.exp(fit(rank)) for rank in range(len(senses))]
+    return senses[odds.index(max(odds))] if odds and max(odds) >= MIN_SENSE_SHARE * sum(odds) else None
+
+
+def _path(synset: int, wordnet: WordNet) -> Iterator[int]:
+    while (above := wordnet.hypernyms(synset)) and len(wordnet.ancestors(synset := above[0])) > MIN_DEPTH:
+        yield synset
