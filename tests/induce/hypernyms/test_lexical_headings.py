@@ -3,7 +3,7 @@ from taxograph.model import Taxonomy, Term
 
 
 def parents(names, invent=True):
-    mined = Taxonomy(terms=tuple(Term(n, name, frequency=20) for n, name in enumerate(names.split(", "))))
+    mined = Taxonomy(terms=tuple(Term(n, name, frequency=1000) for n, name in enumerate(names.split(", "))))
     made = with_lexical_parents(mined, invent=invent)
     return dict(made.pairs()), {term.name for term in made.terms if term.invented}
 
