@@ -109,7 +109,7 @@ def _sense(name: str, frequencies: Mapping[str, int], wordnet: WordNet, glosses:
         return None  # A name, such as Motif or Java, seldom means what the word does.
 
     def fit(rank: int) -> float:
-        words = [wordnet.words[word] for word in glosses.of(senses[rank])]
+        words = [word for noun in glosses.of(senses[rank]) for word in wordnet.words[noun].split()]
         words += [word for synset in wordnet.hypernyms(senses[rank]) for word in wordnet.name(synset).split()]
         overlap = sum(math.log1p(frequencies.get(word, 0)) for word in words if word != name) / (
             len(words) + 2
