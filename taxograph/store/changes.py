@@ -12,8 +12,9 @@ from taxograph.store import identity, neighbourhood
 from taxograph.store.columns import column, to_json
 from taxograph.store.delta import Delta, placed_in_order, placed_in_part
 from taxograph.store.engine import Engine
-from taxograph.store.rows import DEPTH, Counters, header_of, tables_of, term_numbers, unreviewed
-from taxograph.store.schema import SHARED_FROM, TABLES, Header, Tables
+from taxograph.store.headers import Counters, header_of, unreviewed
+from taxograph.store.rows import tables_of, term_numbers
+from taxograph.store.schema import DEPTH, SHARED_FROM, TABLES, Header, Tables
 from taxograph.store.undo_records import UndoRecord, earlier_positions, move_mentions
 
 

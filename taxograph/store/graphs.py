@@ -16,8 +16,9 @@ from taxograph.store.changes import Stored, plan
 from taxograph.store.columns import to_json
 from taxograph.store.delta import Delta
 from taxograph.store.engine import Conflict, Engine
+from taxograph.store.headers import known_files
 from taxograph.store.neighbourhood import NeedsWhole, read_scope
-from taxograph.store.rows import from_rows, known_files, to_rows
+from taxograph.store.rows import from_rows, to_rows
 from taxograph.store.schema import FORMAT, TABLES, Header, node_id
 
 T = TypeVar("T")

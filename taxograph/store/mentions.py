@@ -2,12 +2,13 @@
 
 import json
 import tempfile
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import IO
 
 from taxograph.errors import ConflictError, InputError
 from taxograph.model import TaggedDocument
+from taxograph.model.garbage import without_collection
 from taxograph.model.names import check_document_id
 from taxograph.store import graphs
 from taxograph.store.delta import Delta
@@ -26,6 +27,7 @@ def save_mentions(engine: Engine, name: str, documents: Iterable[TaggedDocument]
     with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
         saved, used = _fill(spool, documents, nodes)
 
+        @without_collection()
         def attempt() -> None:
             now = graphs.find(engine, name)
             if now != header and (
@@ -50,9 +52,9 @@ def _term_nodes(engine: Engine, name: str) -> tuple[Header, dict[int, int]]:
 
 def _fill(
     spool: IO[str], documents: Iterable[TaggedDocument], nodes: Mapping[int, int]
-) -> tuple[set[int], set[int]]:
+) -> tuple[Collection[int], set[int]]:
     """Returns the local ids of the documents and of the terms. A repeated document counts once."""
-    saved: set[int] = set()
+    saved: dict[int, None] = {}  # Not a set, which the garbage collector would walk again and again.
     used: set[int] = set()
     waiting = iter(documents)
     while batch := list(islice(waiting, BATCH_DOCUMENTS)):
@@ -68,7 +70,7 @@ def _fill(
             if not len(set(found)) == len(found) == len(counts):
                 raise InputError(f"Document {name!r} must list each term once, and a count for each")
             if (id := shared_id(name, digest)) not in saved:
-                saved.add(id)
+                saved[id] = None
                 used.update(found)
                 rows.append((id, name, digest, found, list(map(int, counts))))
         spool.write(json.dumps(rows) + "\n")

@@ -5,7 +5,8 @@ from typing import Any
 
 from taxograph.model.garbage import without_collection
 from taxograph.store import file_tables
-from taxograph.store.rows import from_rows, header_of, tables_of
+from taxograph.store.headers import header_of
+from taxograph.store.rows import from_rows, tables_of
 from taxograph.store.schema import DEFAULTS, TABLES, Header, Row
 
 _FORMAT_1_TABLES = (

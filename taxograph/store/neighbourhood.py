@@ -10,8 +10,7 @@ from taxograph.model import Scope, fold, tidy
 from taxograph.model.graph import depths
 from taxograph.model.iris import short_hash, slug
 from taxograph.store.engine import Engine
-from taxograph.store.rows import DEPTH, NUMBER
-from taxograph.store.schema import TABLES, TERM_TABLES, Header, Row, Tables
+from taxograph.store.schema import DEPTH, NUMBER, TABLES, TERM_TABLES, Header, Row, Tables
 
 # A row costs about ten times as much by index as in a scan, so past a tenth of the terms we read them all.
 MAX_SHARE, MIN_LIMIT = 0.1, 1000

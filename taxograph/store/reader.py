@@ -11,8 +11,8 @@ from taxograph.store import graphs
 from taxograph.store.columns import column, decode
 from taxograph.store.engine import Conflict, Engine
 from taxograph.store.neighbourhood import Neighbourhood
-from taxograph.store.rows import NUMBER, documents_of, term_numbers, terms_of
-from taxograph.store.schema import TABLES, Header, Row
+from taxograph.store.rows import documents_of, term_numbers, terms_of
+from taxograph.store.schema import NUMBER, TABLES, Header, Row
 
 P = ParamSpec("P")
 T = TypeVar("T")

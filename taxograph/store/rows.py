@@ -1,19 +1,15 @@
 """A `Taxonomy` as the rows of the schema, and back."""
 
 import json
-import secrets
-from collections import Counter
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from datetime import UTC, datetime
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import repeat
-from operator import attrgetter, countOf
-from typing import Any, NamedTuple
+from operator import attrgetter
+from typing import Any
 
 from taxograph.model import (
     DeprecatedTerm,
     Document,
     Edge,
-    KnownFile,
     Match,
     Membership,
     Note,
@@ -31,31 +27,17 @@ from taxograph.model.iris import short_hash
 from taxograph.model.search import search_key
 from taxograph.model.validity import validate
 from taxograph.store.columns import column, decode, encode, to_json
+from taxograph.store.headers import Counters, header_of, known_files
 from taxograph.store.identity import document_ids, shared_id
-from taxograph.store.schema import FORMAT, SHARED_FROM, TABLES, TERM_TABLES, Header, Row, Tables
+from taxograph.store.schema import NUMBER, SHARED_FROM, TABLES, TERM_TABLES, Header, Row, Tables
 
 ARTIFACT_PART = 2 * 2**20
 MAX_SEARCH_TEXT = 4000  # Neo4j's text index refuses long values.
-NUMBER, DEPTH = TABLES["Term"].at("term_number"), TABLES["Term"].at("depth")
-STATUS = TABLES["IS_A"].at("status")
 # The fields of a term whose elements are nodes: the field, the label, the relationship, the element.
 _ATTACHED: tuple[tuple[str, str, str, Any], ...] = (
     ("notes", "Note", "HAS_NOTE", Note),
     ("mappings", "Mapping", "HAS_MAPPING", Match),
 )
-
-
-class Counters(NamedTuple):
-    """What a change must know of the rows that it does not read."""
-
-    next_node: int = 0  # No local id is given twice, so that a node's `id` never comes to mean another.
-    next_position: int = 0
-    id_limit: int = 0  # Above every `Term.id`.
-    levels: Sequence[int] = ()  # How many terms there are at each depth.
-
-    @classmethod
-    def of(cls, header: Header) -> "Counters":
-        return cls(**json.loads(header.counters))
 
 
 @without_collection()
@@ -183,46 +165,6 @@ def _parts(artifacts: Mapping[str, bytes]) -> list[Row]:
     return [(*part, n) for n, part in enumerate(parts)]
 
 
-def header_of(taxonomy: Taxonomy, tables: Tables, name: str) -> Header:
-    """The header of a first save of these rows."""
-    source, levels = taxonomy.provenance, Counter(column(tables["Term"], DEPTH))
-    numbered = (row[0] for table in (*TERM_TABLES, "Document") for row in tables[table])
-    last_rows = (rows[-1] for table, rows in tables.items() if rows and TABLES[table].ordered)
-    counters = Counters(
-        next_node=1 + max((id for id in numbered if id < SHARED_FROM), default=-1),
-        next_position=1 + int(max(column(last_rows, -1), default=-1)),
-        id_limit=taxonomy.next_id,
-        levels=[levels[depth] for depth in range(1 + max(levels, default=0))],
-    )
-    return Header(
-        id=secrets.token_hex(6),
-        name=name,
-        kind="topics" if taxonomy.topics else "is-a",
-        role=source.role,
-        method=source.method,
-        params=to_json(dict(source.params)),
-        corpus=source.corpus,
-        language=source.language,
-        created=datetime.now(UTC).isoformat(timespec="seconds"),
-        version=source.version,
-        format=FORMAT,
-        revision=0,
-        root=None if taxonomy.root is None else int(taxonomy.root),
-        depth=int(max([topic.depth for topic in taxonomy.topics] or levels, default=0)),
-        terms=len(taxonomy.terms),
-        edges=len(taxonomy.edges),
-        topics=max(0, len(taxonomy.topics) - 1),
-        documents=len(tables["Document"]),
-        unreviewed=unreviewed(tables["IS_A"]),
-        counters=to_json(counters._asdict()),
-        files=to_json(taxonomy.files),
-    )
-
-
-def unreviewed(edges: Iterable[Row]) -> int:
-    return countOf(column(edges, STATUS), "proposed")
-
-
 def term_numbers(tables: Tables) -> dict[int, int]:
     """`Term.id` by local id."""
     rows = (row for table in TERM_TABLES for row in tables.get(table, ()))
@@ -271,10 +213,6 @@ def from_rows(header: Header, tables: Tables, *, partial: bool = False) -> Taxon
         files=known_files(header),
         id_limit=Counters.of(header).id_limit if partial else 0,
     )
-
-
-def known_files(header: Header) -> tuple[KnownFile, ...]:
-    return tuple(map(KnownFile._make, json.loads(header.files)))
 
 
 def terms_of(tables: Tables, table: str, number: Mapping[int, int]) -> tuple[Term, ...]:

@@ -106,6 +106,7 @@ TABLES = {
     )
 }
 TERM_TABLES = ("Term", "DeprecatedTerm")  # One node moves between them, and keeps its id.
+NUMBER, DEPTH = TABLES["Term"].at("term_number"), TABLES["Term"].at("depth")  # Places in a term's row.
 HEADER_COLUMNS = {
     name: "int" if kind in (int, int | None) else "text" for name, kind in Header.__annotations__.items()
 }
