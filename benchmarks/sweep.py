@@ -58,6 +58,11 @@ def judge(store: Store) -> None:
     fill_in("own.csv")
 
 
+def assign_to_table(store: Store) -> None:
+    tree, corpus = store.load("tree", documents=False), tg.read_corpus("titles.jsonl")
+    tg.tabulate_topics(tree, corpus, tg.assign(tree, corpus), output="out.csv")
+
+
 TERM, PARENT = "Term number 777", "Term number 3"
 FREE = "MATCH (:Taxonomy {name: 'gold'})-[:HAS_TERM]->(t)-[:IS_A]->(p) RETURN count(DISTINCT p.name)"
 JOBS = {
@@ -77,6 +82,20 @@ JOBS = {
     ),
     "assign": Job(
         "assign tree titles.jsonl", lambda s: list(tg.assign(s.load("tree", documents=False), "titles.jsonl"))
+    ),
+    "assign -o": Job("assign tree titles.jsonl -o out.csv", assign_to_table),
+    "update": Job("update tree later.jsonl", lambda s: s.edit("tree 2").update("later.jsonl")),
+    "hypernyms --corpus": Job(
+        "hypernyms --corpus titles.jsonl --name mined",
+        lambda s: s.save(tg.induce_hypernyms(corpus="titles.jsonl"), "mined 2"),
+    ),
+    "tag --save": Job(
+        "tag kinds titles.jsonl --save",
+        lambda s: s.save_mentions("kinds 2", tg.tag(s.load("kinds 2"), "titles.jsonl")),
+    ),
+    "name --dry-run": Job(
+        "name tree --llm any --llm-batch batch --dry-run",
+        lambda s: tg.name_topics(s.load("tree"), llm=tg.LanguageModel("any", batch="batch", dry_run=True)),
     ),
     "expand": Job("expand kinds new.txt", lambda s: tg.expand(s.load("kinds"), "new.txt")),
     "explain": Job(f"explain system '{TERM}'", lambda s: tg.explain(s.load("system"), TERM)),
@@ -110,6 +129,7 @@ JOBS = {
 def write_inputs(size: int) -> None:
     rows = read_rows(path_of("cs-titles"), 2 * size, FIRST_TITLE)
     Path("titles.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows[:size]))
+    Path("later.jsonl").write_text("".join(json.dumps(row) + "\n" for row in rows[size : size + size // 5]))
     endings = (" ".join(row["text"].lower().split()[-1 - n % 3 :]) for n, row in enumerate(rows))
     terms = list(dict.fromkeys(endings))
     Path("terms.txt").write_text("\n".join(terms[:size]), encoding="utf-8")

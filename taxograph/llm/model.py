@@ -125,9 +125,9 @@ class LanguageModel:
         if self.batch is not None:
             return BatchFolder(self.name, Path(self.batch))
         try:
-            from taxograph.llm.server import Server
+            from taxograph.llm.server import ChatServer
 
-            return Server(self.name, concurrency=self.concurrency, timeout=self.timeout)
+            return ChatServer(self.name, concurrency=self.concurrency, timeout=self.timeout)
         except ModelError:
             if self.dry_run:  # The cost can be told before a service is chosen.
                 return None

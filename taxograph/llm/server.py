@@ -24,7 +24,7 @@ _TOO_LONG = re.compile(r"context|too long|too large|too many tokens", re.IGNOREC
 _OPTIONAL = ("temperature", "max_tokens", "response_format")  # Some models refuse one or another.
 
 
-class Server:
+class ChatServer:
     def __init__(self, model: str, *, concurrency: int, timeout: float) -> None:
         self.model, self.concurrency = model, concurrency
         key, address = os.environ.get("OPENAI_API_KEY", "").strip(), os.environ.get("OPENAI_BASE_URL")

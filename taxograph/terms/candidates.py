@@ -22,7 +22,7 @@ _BEFORE_NOUNS = {"of", "in", "on", "for", "with", "by", "from", "as", "each", "e
 
 
 @dataclass(slots=True)
-class Candidate:
+class TermCandidate:
     spellings: Counter[str] = field(
         default_factory=Counter
     )  # Inside sentences, where capitals mean something.
@@ -36,7 +36,7 @@ class Candidate:
     definition: str | None = None
     is_headword: bool = False  # The definition is a glossary's entry for it.
 
-    def add(self, other: "Candidate") -> None:
+    def add(self, other: "TermCandidate") -> None:
         self.spellings.update(other.spellings)
         self.hypernyms |= other.hypernyms
         for count in "documents", "occurrences", "independent", "nominal", "as_hypernym", "as_hyponym":
@@ -47,7 +47,7 @@ class Candidate:
 
 @dataclass
 class CorpusCounts:
-    candidates: dict[str, Candidate] = field(default_factory=dict)  # By `term_key`.
+    candidates: dict[str, TermCandidate] = field(default_factory=dict)  # By `term_key`.
     acronyms: Counter[tuple[str, str]] = field(default_factory=Counter)  # With their expansions.
     words: int = 0
 
@@ -74,10 +74,10 @@ def _word_key(word: str, language: str) -> str:
 
 def count_candidates(shard: Shard, language: str) -> CorpusCounts:
     texts = [clean(record.text) for record in shard.read()]
-    counts, seen = CorpusCounts(), defaultdict[str, Candidate](Candidate)
+    counts, seen = CorpusCounts(), defaultdict[str, TermCandidate](TermCandidate)
     for text in dict.fromkeys(texts):
         counts.acronyms.update(set(find_acronyms(text)))
-        keys = set()
+        keys: set[str] = set()
         for sentence in split_sentences(text):
             words = truecased(written := split_words(sentence), language)
             counts.words += len(words)
@@ -92,7 +92,7 @@ def count_candidates(shard: Shard, language: str) -> CorpusCounts:
 
 
 def _count_phrases(
-    words: list[str], written: list[str], seen: dict[str, Candidate], language: str
+    words: list[str], written: list[str], seen: dict[str, TermCandidate], language: str
 ) -> Iterator[str]:
     """Every part of a noun phrase that starts or ends it, or is a single noun. Yields their keys."""
     openers = {*articles(language), *_BEFORE_NOUNS}
@@ -122,12 +122,12 @@ def _parts(words: Sequence[str], start: int, end: int, language: str) -> Iterato
 
 
 def _count_statements(
-    texts: list[str], seen: dict[str, Candidate], language: str, *, is_small: bool
+    texts: list[str], seen: dict[str, TermCandidate], language: str, *, is_small: bool
 ) -> set[str]:
     """Returns the keys that are candidates however rare they are."""
     stated = set()
 
-    def state(term: str) -> Candidate:
+    def state(term: str) -> TermCandidate:
         stated.add(key := term_key(term, language))
         seen[key].spellings[join_words(split_words(term))] += 1
         return seen[key]

@@ -10,7 +10,7 @@ from taxograph import progress
 from taxograph.errors import InputError
 from taxograph.model import Corpus
 from taxograph.parallel import Runner
-from taxograph.terms.candidates import MAX_CHARACTERS, Candidate, CorpusCounts, count_candidates, term_key
+from taxograph.terms.candidates import MAX_CHARACTERS, CorpusCounts, TermCandidate, count_candidates, term_key
 from taxograph.terms.hearst import head_parts
 from taxograph.terms.languages import is_stop_word
 from taxograph.terms.noun_phrases import role
@@ -97,7 +97,7 @@ def _select(
     parents = {term_key(term.name, language) for term in kept + others[: count // 2]}
 
     def with_bonus(term: MinedTerm) -> float:
-        stated = counts.candidates.get(term_key(term.name, language), Candidate()).hypernyms
+        stated = counts.candidates.get(term_key(term.name, language), TermCandidate()).hypernyms
         return scores[term] + PARENT_BONUS * (not parents.isdisjoint(heads(term) | stated))
 
     return best(kept + best(others, with_bonus, count - len(kept)), scores.__getitem__, count)
@@ -125,17 +125,17 @@ def _join_acronyms(counts: CorpusCounts, language: str) -> dict[str, str]:
     for (short, long), number in counts.acronyms.items():
         expansions.setdefault(short, Counter())[key := term_key(long, language)] += number
         spelled.setdefault(key, Counter())[long] += number
-    found, other_names = counts.candidates, {}
+    found, other_names = counts.candidates, dict[str, str]()
     for short, keys in sorted(expansions.items(), key=lambda item: -item[1].total()):
         (long_key, number), short_key = keys.most_common(1)[0], term_key(short, language)
         if number < MIN_EXPANSION_SHARE * keys.total() or {short_key, long_key} & other_names.keys():
             continue
-        acronym = found.get(short_key, Candidate(Counter([short])))
+        acronym = found.get(short_key, TermCandidate(Counter([short])))
         if _spelling(acronym, language) != short or not _is_usual(
             short, spelled[long_key], acronym, language
         ):
             continue
-        expansion = found.get(long_key, Candidate(spelled[long_key], documents=number))
+        expansion = found.get(long_key, TermCandidate(spelled[long_key], documents=number))
         both = (acronym, short_key), (expansion, long_key)
         (rarer, rarer_key), (commoner, key) = sorted(both, key=lambda each: each[0].documents)
         other_names[key] = _spelling(rarer, language)
@@ -148,14 +148,14 @@ def _join_acronyms(counts: CorpusCounts, language: str) -> dict[str, str]:
     return other_names
 
 
-def _is_usual(short: str, expansions: Counter[str], acronym: Candidate, language: str) -> bool:
+def _is_usual(short: str, expansions: Counter[str], acronym: TermCandidate, language: str) -> bool:
     """Two letters stand for many things, and one introduction does not settle which."""
     is_phrase = len(expansions.most_common(1)[0][0].replace("-", " ").split()) > 1
     is_settled = len(short) > 2 or expansions.total() >= min(3, acronym.documents / 20 + 1)
     return is_phrase and is_settled and not is_stop_word(short, language)
 
 
-def _spelling(candidate: Candidate, language: str) -> str:
+def _spelling(candidate: TermCandidate, language: str) -> str:
     """The commonest, in the singular unless the term is nearly always a plural."""
     (name, most), *_ = ranked = candidate.spellings.most_common()
     return next(
@@ -175,7 +175,7 @@ def _is_singular_of(name: str, plural: str, language: str) -> bool:
 
 
 def termhood(
-    name: str, candidate: Candidate, corpus_words: int, language: str, is_joined: bool
+    name: str, candidate: TermCandidate, corpus_words: int, language: str, is_joined: bool
 ) -> float | None:
     """Log document frequency, less what general language explains; None for what is no term."""
     words = name.split()
@@ -201,7 +201,7 @@ def termhood(
     return score + KEYNESS_WEIGHT * min(0.0, math.log(keyness / FULL_KEYNESS))
 
 
-def _is_well_formed(words: list[str], candidate: Candidate, language: str) -> bool:
+def _is_well_formed(words: list[str], candidate: TermCandidate, language: str) -> bool:
     if role(words[0], language) == "break" and len(words) > 1:
         return False
     if language != "en":

@@ -17,7 +17,7 @@ from taxograph.terms.matching import PhraseMatcher
 from taxograph.terms.singular import singular
 from taxograph.terms.tokens import clean
 
-Match = tuple[int, int, list[SearchLabel]]
+LabelMatch = tuple[int, int, list[SearchLabel]]
 
 
 def tag_corpus(taxonomy: Taxonomy, corpus: Corpus, runner: Runner) -> Iterator[TaggedDocument]:
@@ -121,7 +121,7 @@ class Tagger:
         return {term, *parents, *(above for parent in parents for above in self.parents.get(parent, ()))}
 
 
-def _longest(matches: list[Match]) -> list[Match]:
+def _longest(matches: list[LabelMatch]) -> list[LabelMatch]:
     """Of matches that overlap, the longer; of equally long ones the later, which has the phrase's head."""
     if all(first[1] <= second[0] for first, second in pairwise(matches)):
         return matches
