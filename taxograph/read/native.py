@@ -23,7 +23,11 @@ def read_native(file: Source) -> Taxonomy:
     if not isinstance(document, dict) or "taxograph" not in document:
         raise InputError(f"{name} is not taxograph's own JSON; leave out --format")
     number = document["taxograph"]
-    if not isinstance(number, int) or number > FORMAT:
+    if type(number) is not int:
+        raise InputError(
+            f"{name} is not as taxograph wrote it (its format is {number!r:.20}); export it again"
+        )
+    if number > FORMAT:
         raise InputError(
             f"{name} has format {number!r:.20}, and this release reads {FORMAT}; upgrade taxograph"
         )

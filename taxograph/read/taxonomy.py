@@ -43,6 +43,7 @@ _BY_SUFFIX = {
 # `.owl`, `.rdf`, `.xml`, `.json` and `.txt` can each hold several things. The first match wins.
 _BY_CONTENT = (
     (r'\A\s*\{\s*"(taxograph|artifacts)"\s*:', "json"),
+    (r'(?s)\A\s*\{.*"taxograph"\s*:\s*\d+\s*[,}]', "json"),  # With its keys in another order.
     (r'(?s)\A\s*[\[{].*"@(context|graph|id)"\s*:', "jsonld"),
     (r'\A\s*(\[\s*){0,9}\{\s*["}]', "tree"),
     (r"\A\s*<(\?xml|!|[\w:.-]+\s+[\w:]+\s*=)", "rdfxml"),
