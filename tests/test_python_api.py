@@ -9,6 +9,7 @@ import pandas as pd
 import pytest
 from sklearn.base import clone
 from sklearn.exceptions import NotFittedError
+from sklearn.linear_model import LogisticRegression
 from sklearn.metrics import adjusted_rand_score
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import FunctionTransformer
@@ -62,6 +63,8 @@ def test_the_estimator_works_in_a_pipeline():
     assert adjusted_rand_score(subjects, frame["topic"]) > 0.9
     assert pipeline.predict(frame[:50]).tolist() == frame["topic"][:50].tolist()
     assert pipeline[-1].predict(pd.Series([pd.NA], dtype="string")).tolist() == [-1]
+    classifier = make_pipeline(tg.TopicTree(count, encoder="none"), LogisticRegression())
+    assert classifier.fit(texts, subjects).score(texts, subjects) > 0.9
 
 
 def test_results_make_data_frames():

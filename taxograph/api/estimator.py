@@ -4,17 +4,18 @@ from collections.abc import Iterable, Sequence
 from typing import Any, Self
 
 import numpy as np
-from sklearn.base import BaseEstimator, ClusterMixin
+from sklearn.base import BaseEstimator, ClusterMixin, TransformerMixin
 from sklearn.utils import Tags
 from sklearn.utils.validation import check_is_fitted
 
 from taxograph.api.topics import assign, induce_topics
 from taxograph.induce.naming.protocol import Namer
+from taxograph.induce.topics.assign import Assignment
 from taxograph.model import ROOT_KEY
 from taxograph.vectors.protocol import Encoder
 
 
-class TopicTree(ClusterMixin, BaseEstimator):
+class TopicTree(TransformerMixin, ClusterMixin, BaseEstimator):
     """Clusters texts into a topic tree. The parameters are those of `induce_topics`.
 
     After `fit`, `taxonomy_` is the tree, and `labels_` numbers each document's topic by its place in
@@ -63,19 +64,24 @@ class TopicTree(ClusterMixin, BaseEstimator):
         return self
 
     def predict(self, X: Any) -> np.ndarray:
+        return self._labels(each.path for each in self._assign(X))
+
+    def transform(self, X: Any) -> np.ndarray:
+        """A column for each of `topics_`, with a document's scores along its path and 0 elsewhere."""
+        found, number = self._assign(X), {topic.key: place for place, topic in enumerate(self.topics_)}
+        scores = np.zeros((len(found), len(number)))
+        for row, each in zip(scores, found, strict=True):
+            row[[number[key] for key in each.path[: self.level]]] = each.scores[: self.level]
+        return scores
+
+    def _assign(self, X: Any) -> list[Assignment]:
         check_is_fitted(self)
-        found = assign(
-            self.taxonomy_, X, encoder=self._own_encoder(), text_field=self.text_field, jobs=self._jobs()
-        )
-        return self._labels(each.path for each in found)
+        encoder = None if isinstance(self.encoder, str) else self.encoder  # The tree remembers a named one.
+        return list(assign(self.taxonomy_, X, encoder=encoder, text_field=self.text_field, jobs=self._jobs()))
 
     def _labels(self, paths: Iterable[Sequence[str]]) -> np.ndarray:
         number = {topic.key: place for place, topic in enumerate(self.topics_)}
         return np.array([number[path[: self.level][-1]] if path else -1 for path in paths], dtype=int)
-
-    def _own_encoder(self) -> Encoder | None:
-        """The tree remembers an encoder that has a name."""
-        return None if isinstance(self.encoder, str) else self.encoder
 
     def _jobs(self) -> int | None:
         return None if self.n_jobs == -1 else self.n_jobs

@@ -2,7 +2,7 @@
 
 import os
 from collections import deque
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import TYPE_CHECKING
 
 from taxograph.model import Corpus, TaggedDocument, Taxonomy
@@ -22,12 +22,12 @@ def tabulate_topics(
     assignments: "Iterable[Assignment]",
     *,
     output: FilePath | None = None,
-    count_by: str | None = None,
+    count_by: str | Sequence[str] = (),
     force: bool = False,
 ) -> list[list[object]]:
     """Writes the corpus's rows to `output`, with `topic_1`, `topic_2`, ..., `score` and `fits`.
 
-    `assignments` is `assign(tree, corpus)`. Returns the counts by the column `count_by`, header first.
+    `assignments` is `assign(tree, corpus)`. Returns the counts by the columns `count_by`, header first.
     """
     depth = max(topic.depth for topic in tree.topics)
     levels = [f"topic_{level}" for level in range(1, depth + 1)]
@@ -46,7 +46,7 @@ def tabulate_terms(
     tagged: Iterable[TaggedDocument],
     *,
     output: FilePath | None = None,
-    count_by: str | None = None,
+    count_by: str | Sequence[str] = (),
     force: bool = False,
 ) -> list[list[object]]:
     """As `tabulate_topics`, for `tag(taxonomy, corpus)`. The added columns are `terms` and `mentions`."""
@@ -66,14 +66,14 @@ def _tabulate(
     added: list[str],
     counted: list[str],
     output: FilePath | None,
-    count_by: str | None,
+    count_by: str | Sequence[str],
     force: bool,
 ) -> list[list[object]]:
     """Annotations are made as they are asked for, so every check here comes before the long work."""
     if output is not None:
         check_sheet_path(output, force=force)
     own = corpus.rows()
-    table = AnnotatedTable(own.header, added, count_by)
+    table = AnnotatedTable(own.header, added, [count_by] if isinstance(count_by, str) else count_by)
     rows = table.rows(own.rows, annotations)
     if output is None:
         deque(rows, maxlen=0)

@@ -16,7 +16,12 @@ table_options = together(
         metavar="FILE",
         help="Write the documents' own rows, with the results, as .csv or .xlsx.",
     ),
-    click.option("--count-by", metavar="COLUMN", help="Print counts by this column. Dates count by month."),
+    click.option(
+        "--count-by",
+        metavar="COLUMN",
+        multiple=True,
+        help="Print counts by this column; repeat it for more. Dates count by month.",
+    ),
     click.option("--force", is_flag=True, help="Write over a workbook that has other sheets."),
 )
 

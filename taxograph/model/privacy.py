@@ -11,13 +11,24 @@ _HARMLESS = re.compile(
     r"|(?:19|20)\d\d(?:(?: - |\D)(?:19|20)\d\d){1,2}"  # Spans of years
     r"|\d{1,2}\.\d+|\d+\.\d{1,2}|[1-9]\d?(?:\D000)+"  # Decimals and round amounts
 )
+_IBAN = re.compile(r"\b[A-Z]{2}\d\d(?: ?[A-Z\d]{4}){2,7}(?: ?[A-Z\d]{1,3})?\b")
+# Only what the text itself calls a secret, and only with a digit: "my PIN is 7472", not "my PIN is lost".
+_SECRET = re.compile(
+    r"\b((?:pin|password|passcode|cvv|cvc|(?:security|sort) code)(?: number)?(?: is| was)?[:= ] ?)"
+    r"(?=\S{0,60}\d)\S{2,60}\w",
+    re.IGNORECASE,
+)
 PHONE_DIGITS = 7  # The shortest local numbers, such as 555-0142.
 CARD_DIGITS = range(13, 20)
 
 
 def mask_personal_details(text: str) -> str:
-    """Replaces e-mail addresses, phone numbers and card numbers. Mask first, and only then cut an excerpt."""
-    return _NUMBER.sub(_masked_number, _EMAIL.sub("[e-mail]", text))
+    """Replaces e-mail addresses, phone, card and account numbers, and stated PINs and passwords.
+
+    Mask first, and only then cut an excerpt.
+    """
+    text = _SECRET.sub(r"\1[secret]", _IBAN.sub("[account]", _EMAIL.sub("[e-mail]", text)))
+    return _NUMBER.sub(_masked_number, text)
 
 
 def _masked_number(found: re.Match[str]) -> str:

@@ -27,34 +27,35 @@ class Annotation(NamedTuple):
 class AnnotatedTable:
     """Walk `rows` once. `counts` is complete after that."""
 
-    def __init__(self, header: Sequence[str], added: Sequence[str], count_by: str | None) -> None:
+    def __init__(self, header: Sequence[str], added: Sequence[str], count_by: Sequence[str]) -> None:
         self.header, self.added = header, added
-        self._column = None if count_by is None else _find_column(header, count_by)
-        self._counts: Counter[tuple[Key, str]] = Counter()
-        self._values: set[str] = set()
+        self._dates: dict[int, set[str]] = {_find_column(header, name): set() for name in count_by}
+        self._counts: Counter[tuple[Key, Key]] = Counter()
 
     def rows(
         self, own: Iterable[Sequence[object]], annotations: Iterable[Annotation]
     ) -> Iterator[list[object]]:
         yield [*self.header, *_unused(self.added, self.header)]
         for annotation, cells in zip(annotations, own, strict=True):
-            if self._column is not None:
-                value = "" if cells[self._column] is None else str(cells[self._column])
-                value = date[1] if (date := _DATE.fullmatch(value)) else value
-                self._values.add(value)
-                self._counts.update((key, value) for key in annotation.counted)
+            if values := tuple(self._value(column, cells[column]) for column in self._dates):
+                self._counts.update((key, values) for key in annotation.counted)
             yield [*cells, *annotation.cells]
 
     def counts(self, key_header: Sequence[str]) -> list[list[object]]:
-        """A header, and a row for each key and value that occur together. Dates count by month."""
-        if self._column is None:
-            return []
-        name, totals = self.header[self._column], Counter[tuple[Key, str]]()
-        month = _months({value for value in self._values if _DATE.fullmatch(value)}, name)
-        for (key, value), number in self._counts.items():
-            totals[key, month.get(value, value)] += number
-        rows: list[list[object]] = [[*key, value, n] for (key, value), n in sorted(totals.items())]
-        return [[*key_header, *_unused([name, "documents"], key_header)], *rows]
+        """A header, and a row for each key and values that occur together. Dates count by month."""
+        names, totals = [self.header[column] for column in self._dates], Counter[Key]()
+        months = list(map(_months, self._dates.values(), names))
+        for (key, values), number in self._counts.items():
+            totals[*key, *(month.get(value, value) for month, value in zip(months, values, strict=True))] += (
+                number
+            )
+        rows: list[list[object]] = [[*key, number] for key, number in sorted(totals.items())]
+        return [[*key_header, *_unused([*names, "documents"], key_header)], *rows] if names else []
+
+    def _value(self, column: int, cell: object) -> str:
+        if date := _DATE.fullmatch(value := "" if cell is None else str(cell)):
+            self._dates[column].add(value := date[1])
+        return value
 
 
 def _find_column(header: Sequence[str], name: str) -> int:

@@ -61,6 +61,8 @@ def test_records_and_plain_lines_become_tables_too(cli):
 def test_dates_count_by_month(cli, tmp_path):
     expected = ["term,Date,documents", "apple,2026-11,1", "apple,2026-12,1", "pear,2026-11,1"]
     assert cli("tag", "fruit", "in.csv", "--count-by", "date").stdout.splitlines() == expected
+    both = cli("tag", "fruit", "in.csv", "--count-by", "date", "--count-by", "terms").stdout.splitlines()
+    assert both[:3] == ["term,Date,terms,documents", "apple,2026-11,x,1", "apple,2026-12,,1"]
     unclear = ROWS.replace("2026-11-05", "5/11/2026").replace("2026-12-01", "1/12/2026")
     (tmp_path / "in.csv").write_text(unclear.replace("2026-12-24", "24/12/2026"))
     assert cli("tag", "fruit", "in.csv", "--count-by", "date").stdout.splitlines() == expected

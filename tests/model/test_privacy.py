@@ -12,6 +12,7 @@ DETAILS = {
         "202.555.0142",
     ],
     "[card]": ["4111 1111 1111 1111", "4111-1111-1111-1111", "378282246310005"],
+    "[account]": ["GB82 WEST 1234 5698 7654 32", "DE89370400440532013000"],
     "[e-mail]": ["ann.o'neil+tax@mail.example.org", "jörg@exämple.de", "bo [at] example.com"],
 }
 
@@ -35,3 +36,8 @@ def test_details_are_masked_and_the_sentence_stays(detail, mask):
 )
 def test_other_numbers_stay(text):
     assert mask_personal_details(text) == text
+
+
+def test_stated_secrets_are_masked():
+    text = "My PIN is 7472, password: Tiger7317x. My other pin is lost, and pin 3 is bent."
+    assert mask_personal_details(text) == text.replace("7472", "[secret]").replace("Tiger7317x", "[secret]")

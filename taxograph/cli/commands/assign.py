@@ -24,7 +24,7 @@ def command(
     name: str,
     documents: str,
     output: str | None,
-    count_by: str | None,
+    count_by: tuple[str, ...],
     force: bool,
     store: str | None,
     **given: Any,

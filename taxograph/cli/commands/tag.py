@@ -31,7 +31,7 @@ def command(
     documents: str,
     save: bool,
     output: str | None,
-    count_by: str | None,
+    count_by: tuple[str, ...],
     force: bool,
     store: str | None,
     jobs: int | None,
