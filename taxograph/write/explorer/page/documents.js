@@ -34,7 +34,7 @@ function documentElement(document, node) {
   return el(
     "blockquote",
     { draggable: isMovable, ondragstart },
-    document.text && el("p", null, document.text),
+    document.text && el("p", { onclick: (event) => event.target.classList.toggle("whole") }, document.text),
     el("footer", null, origin),
   );
 }
