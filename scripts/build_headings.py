@@ -32,7 +32,7 @@ MIN_WORD_SOURCES = 2  # A word that fewer sources use is jargon.
 # Where things that can be counted are in the plural, as in a menu.
 PLURAL_SOURCES = ("agrovoc", "anzsrc_for", "anzsrc_seo", "cpv", "gcmd_science", "naics", "nasa_thesaurus")
 SINGULAR_SOURCES = ("iptc_media_topics", "overture_places")
-PLURAL_SHARE = 0.8  # Of a word's uses there, from which it is always written so.
+PLURAL_SHARE = 0.75  # Of a word's uses there, from which it is always written so.
 # Where a capital letter marks a proper name.
 LOWER_CASE_SOURCES = ("agrovoc", "gemet", "iptc_media_topics", "envo", "usgs_thesaurus")
 
@@ -56,11 +56,11 @@ def wordings(label: str) -> list[str]:
         return parts
     # In "fruit and vegetable juices", "fruit" is no part, and in "cell biology and physics", "physics" none.
     alone = all(" " not in part for part in parts) or ". " in whole
-    return [whole, *(part for part in parts if alone or " " in part)]
+    return [whole, *(part for part in parts if alone or (" " in part and " of " not in part))]
 
 
 @dataclass
-class Source:
+class HeadingSource:
     """One hierarchy over heading keys."""
 
     labels: dict[str, Counter[str]]
@@ -70,7 +70,7 @@ class Source:
     ancestors: dict[str, dict[str, float]]
 
 
-def digest(pairs: Pairs, encode: VectorCache) -> Source:
+def digest(pairs: Pairs, encode: VectorCache) -> HeadingSource:
     nodes = sorted({label for pair in pairs for label in pair})
     row = {label: n for n, label in enumerate(nodes)}
     ends = [row[child] for child, _ in pairs], [row[parent] for _, parent in pairs]
@@ -85,7 +85,7 @@ def digest(pairs: Pairs, encode: VectorCache) -> Source:
     vectors = encode(label.partition("#")[0] if "#" in label[1:] else label for label in nodes)
     centroids = down @ (vectors + down @ (vectors + down @ vectors))
     keys = [[] if re.search(r"#\d+$", label) else wordings(label) for label in nodes]
-    source = Source(defaultdict(Counter), Counter(), Counter(), {}, defaultdict(dict))
+    source = HeadingSource(defaultdict(Counter), Counter(), Counter(), {}, defaultdict(dict))
     keyed = [list(map(heading_key, names)) for names in keys]
     for n, names in enumerate(keys):
         span = slice(*reach.indptr[n : n + 2])
@@ -93,7 +93,7 @@ def digest(pairs: Pairs, encode: VectorCache) -> Source:
             (k, w) for m, w in zip(reach.indices[span], reach.data[span], strict=True) for k in keyed[m][:1]
         ]
         for place, (name, key) in enumerate(zip(names, keyed[n], strict=True)):
-            source.labels[key][name] += 1
+            source.labels[key][name] += not place  # A part says nothing of how it is written alone.
             source.ancestors[key].update([] if place else above)
             if not place and children[n] > source.children[key]:
                 source.children[key], source.descendants[key] = int(children[n]), int(descendants[n])
@@ -116,7 +116,7 @@ def is_clean(key: str, label: str, word_sources: Mapping[str, int]) -> bool:
     )
 
 
-def is_heading(key: str, sources: Mapping[str, Source]) -> bool:
+def is_heading(key: str, sources: Mapping[str, HeadingSource]) -> bool:
     having = [name for name, source in sources.items() if key in source.labels]
     wordnet = load_wordnet()
     if any(name in SUBJECTS for name in having):
@@ -136,7 +136,7 @@ def is_heading(key: str, sources: Mapping[str, Source]) -> bool:
 class Spelling:
     """One style for all headings: lower case but for proper names, and plural where the sources count."""
 
-    def __init__(self, sources: Mapping[str, Source]) -> None:
+    def __init__(self, sources: Mapping[str, HeadingSource]) -> None:
         self._cases: dict[str, Counter[str]] = defaultdict(Counter)
         self._numbers: dict[str, Counter[str]] = defaultdict(Counter)
         self._attested: dict[str, Counter[str]] = defaultdict(Counter)
@@ -149,14 +149,14 @@ class Spelling:
                     head = label.lower().split()[-1]
                     self._numbers[singular(head)][head] += 1
                 if name in SUBJECTS and name not in SINGULAR_SOURCES:
-                    self._attested[key][label.lower()] += 1
+                    self._attested[key][label.lower()] += source.labels[key][label]
 
     def __call__(self, key: str, labels: Counter[str]) -> str:
         attested = self._attested[key]
         label = max((each.lower() for each in labels), key=lambda each: (attested[each], -len(each), each))
         front, space, head = label.rpartition(" ")
         if (
-            not attested
+            not attested.total()
             and (forms := self._numbers[singular(head)])
             and " of " not in label
             and " and " not in label
@@ -173,7 +173,7 @@ class Spelling:
         return word if is_common else cases.most_common(1)[0][0]
 
 
-def build(sources: Mapping[str, Source], encode: VectorCache, spelling: Spelling) -> HeadingVocabulary:
+def build(sources: Mapping[str, HeadingSource], encode: VectorCache, spelling: Spelling) -> HeadingVocabulary:
     word_sources = Counter(w for s in sources.values() for w in {w for key in s.labels for w in key.split()})
     labels: dict[str, Counter[str]] = defaultdict(Counter)
     for source in sources.values():
@@ -204,7 +204,7 @@ def build(sources: Mapping[str, Source], encode: VectorCache, spelling: Spelling
     return HeadingVocabulary(names, keys, vectors, centroids, ancestors, table, probes)
 
 
-def _ancestors(keys: list[str], sources: Collection[Source]) -> sparse.csr_array:
+def _ancestors(keys: list[str], sources: Collection[HeadingSource]) -> sparse.csr_array:
     """From the sources, and from "solar energy" to "energy". Of two that claim each other, one wins."""
     row = {key: n for n, key in enumerate(keys)}
     links: dict[tuple[int, int], float] = defaultdict(float)

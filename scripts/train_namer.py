@@ -44,9 +44,9 @@ SAMPLE_SIZE = 500
 MATCH = (0.68, 0.88)
 UNMATCHED_WEIGHT = 0.1  # It may be a good name that this hierarchy lacks, so it is a weak negative.
 MAX_GRADE = 9
-GOOD_NAME_WEIGHT = 0.0  # The order among the good names matters more than that among the bad.
+GOOD_NAME_WEIGHT = 2.0  # The order among the good names matters more than that among the bad.
 DERIVED_WEIGHT = 1.0
-NETWORKS, HIDDEN, STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 4, 24, 2500, 256, 0.005, 2e-3
+NETWORKS, HIDDEN, STEPS, BATCH, LEARNING_RATE, WEIGHT_DECAY = 4, 24, 2500, 256, 0.005, 4e-3
 
 Table = dict[str, np.ndarray]
 

@@ -27,7 +27,7 @@ def is_default_encoder(encode: Encode, vocabulary: HeadingVocabulary) -> bool:
     return bool(fresh.shape == stored.shape and (fresh * stored).sum(axis=1).min() > SAME_ENCODER)
 
 
-class Alignment:
+class EncoderAlignment:
     """An orthogonal Procrustes map, or none for the default encoder."""
 
     def __init__(self, encode: Encode, vocabulary: HeadingVocabulary) -> None:

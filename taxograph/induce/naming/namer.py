@@ -2,12 +2,13 @@
 
 from collections.abc import Iterator
 
-from taxograph.induce.naming.candidates import Candidate, candidates
-from taxograph.induce.naming.features import Features, features
-from taxograph.induce.naming.profiles import Profile, Profiles
+from taxograph.induce.naming.candidates import NameCandidate, candidates
+from taxograph.induce.naming.features import NameFeatures, features
+from taxograph.induce.naming.penalties import penalties
+from taxograph.induce.naming.profiles import GroupProfile, Profiles
 from taxograph.induce.naming.protocol import Name, NamingRequest
 from taxograph.induce.naming.scorer import load_scorer
-from taxograph.induce.naming.selection import Option, Selection, narrowness, options
+from taxograph.induce.naming.selection import NameOption, NameSelection, options
 from taxograph.induce.naming.vocabulary import load_vocabulary
 from taxograph.terms.languages import MIXED
 
@@ -21,7 +22,7 @@ class HeadingNamer:
         if all(group.fixed for group in request.groups):
             return {}
         profiles = Profiles(request, load_vocabulary())
-        chosen = Selection(profiles, scored_options(profiles)).run()
+        chosen = NameSelection(profiles, scored_options(profiles)).run()
         return {
             key: Name(
                 option.text,
@@ -34,24 +35,24 @@ class HeadingNamer:
         }
 
 
-def _language(option: Option, request: NamingRequest) -> str | None:
+def _language(option: NameOption, request: NamingRequest) -> str | None:
     """In mixed text a heading is English, and a phrase may be in any language."""
     return "en" if request.language == MIXED and all(part.row >= 0 for part in option.parts) else None
 
 
-def scored_options(profiles: Profiles) -> dict[str, list[Option]]:
+def scored_options(profiles: Profiles) -> dict[str, list[NameOption]]:
     """Each group's possible names, best first."""
     scorer = load_scorer(with_encoder=profiles.alignment is not None)
-    offered: dict[str, list[Option]] = {}
+    offered: dict[str, list[NameOption]] = {}
     for profile, names, found in described(profiles):
         children = profiles.request.children.get(profile.group.key, ())
         below = [offered[child.key] for child in children if child.key in offered]
-        logits = scorer.logits(found.columns) - narrowness(names, below)
-        offered[profile.group.key] = options(names, logits, found.affinity, profiles)
+        logits = scorer.logits(found.columns) - penalties(names, found.columns, below, profiles.request)
+        offered[profile.group.key] = options(names, logits, found.affinity, profile.group, profiles)
     return offered
 
 
-def described(profiles: Profiles) -> Iterator[tuple[Profile, list[Candidate], Features]]:
+def described(profiles: Profiles) -> Iterator[tuple[GroupProfile, list[NameCandidate], NameFeatures]]:
     """Each group that needs a name and has candidates, with them and their features; children first."""
     proposed = {p: candidates(p, profiles) for p in profiles.of.values() if not p.group.fixed}
     encoded = {}

@@ -6,10 +6,10 @@ from functools import lru_cache
 
 import numpy as np
 
-from taxograph.induce.naming.alignment import Alignment
+from taxograph.induce.naming.alignment import EncoderAlignment
 from taxograph.induce.naming.protocol import MAX_MEMBERS, Group, NamingRequest
 from taxograph.induce.naming.vocabulary import HeadingVocabulary
-from taxograph.induce.naming.words import Stemmer, heading_key
+from taxograph.induce.naming.words import Stemmer, as_examples, heading_key
 from taxograph.terms.wordnet import load_wordnet
 from taxograph.vectors.table import unit
 
@@ -25,7 +25,7 @@ STEP_DECAY = 0.8
 
 
 @dataclass(eq=False)
-class Profile:
+class GroupProfile:
     group: Group
     members: Sequence[str]
     holders: dict[str, int]  # For each stem, the members that hold it, as bits.
@@ -34,7 +34,7 @@ class Profile:
     vectors: np.ndarray = field(default_factory=lambda: np.zeros((0, 0), np.float32))
     centroid: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
     contrast: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))
-    examples: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))  # Of `_examples`.
+    examples: np.ndarray = field(default_factory=lambda: np.zeros(0, np.float32))  # Of `as_examples`.
     nearest: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # Headings, by cosine.
     votes: dict[int, float] = field(default_factory=dict)  # Headings at or above its members' nearest.
 
@@ -54,7 +54,7 @@ class Profiles:
         language = self.stemmer.language
         self.vocabulary = vocabulary if language == "en" else vocabulary.translated(language)
         self.uses_headings = self.vocabulary.language == language
-        self.alignment = Alignment(request.encode, self.vocabulary) if request.encode else None
+        self.alignment = EncoderAlignment(request.encode, self.vocabulary) if request.encode else None
         self.of = {group.key: self._profile(group) for group in request.groups}
         self.total = max(sum(top.size for top in request.children[None]), *(g.size for g in request.groups))
         self.mean = np.zeros(0, np.float32)
@@ -63,9 +63,9 @@ class Profiles:
             if self.uses_headings:
                 self._search()
 
-    def _profile(self, group: Group) -> Profile:
+    def _profile(self, group: Group) -> GroupProfile:
         texts = group.members[:MAX_MEMBERS] or group.phrases[:PHRASES] or [group.name or group.key]
-        profile = Profile(group, [text[:MAX_CHARACTERS] for text in texts], {})
+        profile = GroupProfile(group, [text[:MAX_CHARACTERS] for text in texts], {})
         for place, text in enumerate(profile.members):
             for stem in self.stemmer.stems(text):
                 profile.holders[stem] = profile.holders.get(stem, 0) | 1 << place
@@ -76,7 +76,7 @@ class Profiles:
                     profile.lookups[row] = profile.lookups.get(row, 0) + weight / len(terms)
         return profile
 
-    def _embed(self, alignment: Alignment) -> None:
+    def _embed(self, alignment: EncoderAlignment) -> None:
         known = {p: v for p in self.of.values() if (v := p.group.vectors) is not None and len(v)}
         texts = list(dict.fromkeys(text for p in self.of.values() if p not in known for text in p.members))
         encoded = dict(zip(texts, alignment.encode(texts), strict=True)) if texts else {}
@@ -90,30 +90,21 @@ class Profiles:
             profile.centroid = profile.vectors.mean(axis=0)
         for group in reversed(self.request.groups):  # The children's samples are larger than its own.
             if children := self.request.children.get(group.key):
-                below = self._weights(children) @ [self.of[child.key].centroid for child in children]
+                below = size_shares(children) @ [self.of[child.key].centroid for child in children]
                 self.of[group.key].centroid = below.astype(np.float32)
         tops = self.request.children[None]
-        self.mean = (self._weights(tops) @ [self.of[top.key].centroid for top in tops]).astype(np.float32)
+        self.mean = (size_shares(tops) @ [self.of[top.key].centroid for top in tops]).astype(np.float32)
         examples = alignment.encode([self._examples(profile) for profile in self.of.values()])
         for profile, vector in zip(self.of.values(), examples, strict=True):
             profile.examples = vector
             profile.contrast = unit(profile.centroid - COMMON_SHARE * self.mean)
 
-    def _examples(self, profile: Profile) -> str:
-        """Read together, terms settle each other's senses, and Hearst's pattern asks for their kind."""
-        terms = (
-            profile.members if self.request.kind == "terms" else profile.group.phrases or profile.members[:1]
-        )
-        listed = ", ".join(terms[:PHRASES])
-        return f"such as {listed} and others" if self.stemmer.language == "en" else listed
-
-    @staticmethod
-    def _weights(groups: Sequence[Group]) -> np.ndarray:
-        sizes = np.array([max(group.size, len(group.members), 1) for group in groups])
-        return sizes / sizes.sum()
+    def _examples(self, profile: GroupProfile) -> str:
+        phrases = () if self.request.kind == "terms" else profile.group.phrases or profile.members[:1]
+        return as_examples(phrases or profile.members, self.stemmer.language)
 
     def _search(self) -> None:
-        both = unit(self.vocabulary.vectors + self.vocabulary.centroids)
+        both = self.vocabulary.blends
         profiles, count = list(self.of.values()), min(NEIGHBOURS, len(both) - 1)
         for start in range(0, len(profiles), BLOCK):
             block = profiles[start : start + BLOCK]
@@ -127,11 +118,11 @@ class Profiles:
         for group in reversed(self.request.groups):
             if children := self.request.children.get(group.key):
                 votes = self.of[group.key].votes
-                for weight, child in zip(self._weights(children).tolist(), children, strict=True):
+                for weight, child in zip(size_shares(children).tolist(), children, strict=True):
                     for row, share in self.of[child.key].votes.items():
                         votes[row] = votes.get(row, 0) + weight * share
 
-    def _votes(self, profile: Profile, near: np.ndarray) -> dict[int, float]:
+    def _votes(self, profile: GroupProfile, near: np.ndarray) -> dict[int, float]:
         """Nearest-neighbour classification: "mathematics" is far from a paper, but above its "geometry"."""
         voters = unit(profile.vectors[:VOTERS] + profile.contrast + profile.examples)
         cosines = voters @ self.vocabulary.vectors[near].T
@@ -143,6 +134,11 @@ class Profiles:
             for above, weight in {row: 1.0, **self.vocabulary.above(row)}.items():
                 votes[above] = votes.get(above, 0) + share * weight
         return votes
+
+
+def size_shares(groups: Sequence[Group]) -> np.ndarray:
+    sizes = np.array([max(group.size, len(group.members), 1) for group in groups])
+    return sizes / sizes.sum()
 
 
 def _headings_above(term: str, vocabulary: HeadingVocabulary) -> dict[int, float]:

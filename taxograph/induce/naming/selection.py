@@ -1,63 +1,84 @@
 """From scored candidates to one name a group: none twice, and none broader than its parent's."""
 
-from collections import Counter
 from collections.abc import Iterator, Mapping, Sequence
-from itertools import chain, combinations, count
+from itertools import chain, count
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
-from taxograph.induce.naming.candidates import Candidate
+from taxograph.induce.naming.candidates import NameCandidate
 from taxograph.induce.naming.profiles import Profiles
 from taxograph.induce.naming.protocol import Group
+from taxograph.vectors.table import unit
 
 AFFINITY_SLOPE = 14.0  # How fast a member's log odds of being covered rise with its cosine to the name.
-PAIR_COST = 0.12  # The coverage that "X and Y" must add to be worth its length.
-NARROW_COST, FITS = 0.8, 0.25
-PAIR_BALANCE = 0.65  # The second name covers at least this share of what the first does.
-PAIRED = 10  # The best single names, which are also tried in pairs.
+# A pair's coverage, by least squares on 1,900 graded pairs: the intercept, and the weights of its first
+# name's coverage and of the second's gain.
+PAIR_WEIGHTS = 0.16, 0.78, 1.17
+# The coverage that "X and Y" must add to be worth its length. A parent is more often two things.
+PAIR_COST, PARENT_PAIR_COST = 0.11, 0.07
+PAIR_OVERLAP = 0.9  # The fit extrapolates badly to two poor names, which cover less than their sum.
+PAIR_BALANCE = 0.5  # The second name covers at least this share of what the first does.
+MIN_GAIN, MAX_CORRELATION = 0.04, 0.75  # Names that rank the members alike are near synonyms.
+PAIRED = 12  # The best single names, which are also tried in pairs.
 MAX_PAIR_WORDS = 6
 KEPT = 24  # Options of each group; the others would only be reached if all these were taken.
 
 
-class Option(NamedTuple):
+class NameOption(NamedTuple):
     text: str
-    parts: tuple[Candidate, ...]  # Two for "X and Y".
+    parts: tuple[NameCandidate, ...]  # Two for "X and Y".
     score: float
 
 
-def narrowness(names: Sequence[Candidate], children: Sequence[Sequence[Option]]) -> np.ndarray:
-    """The log odds that a parent's candidate loses for naming one child, and fitting no other."""
-    best = {offered[0].parts[0].text for offered in children if len(children) > 1}
-    users = Counter(option.text for offered in children for option in offered if option.score > FITS)
-    return NARROW_COST * np.array([name.text in best and users[name.text] <= 1 for name in names])
-
-
 def options(
-    names: Sequence[Candidate], logits: np.ndarray, affinity: np.ndarray, profiles: Profiles
-) -> list[Option]:
+    names: Sequence[NameCandidate], logits: np.ndarray, affinity: np.ndarray, group: Group, profiles: Profiles
+) -> list[NameOption]:
     """Single names and pairs, best first."""
-    coverage = expit(logits)
-    order = np.argsort(-coverage, kind="stable").tolist()
-    found = [Option(names[n].text, (names[n],), float(coverage[n])) for n in order[:KEPT]]
-    joint = f" {profiles.stemmer.conjunction} "
-    best = [n for n in order if joint not in names[n].text][:PAIRED]
-    covered = expit(
-        logits[best, None] + AFFINITY_SLOPE * (affinity[best] - affinity[best].mean(axis=1, keepdims=True))
-    )
-    gains = np.maximum(covered[None, :] - covered[:, None], 0).mean(axis=2)
-    for first, second in combinations(range(len(best)), 2):
-        one, other = best[first], best[second]
-        gain = float(gains[first, second])
-        is_even = coverage[other] > PAIR_BALANCE * coverage[one]
-        if is_even and gain > PAIR_COST / 2 and _can_pair(names[one], names[other], profiles):
-            text = names[one].text + joint + names[other].text
-            found.append(Option(text, (names[one], names[other]), float(coverage[one]) + gain - PAIR_COST))
+    coverage = expit(logits).tolist()
+    found = [NameOption(name.text, (name,), share) for name, share in zip(names, coverage, strict=True)]
+    cost = PARENT_PAIR_COST if group.key in profiles.request.children else PAIR_COST
+    found += [
+        NameOption(pair.text, pair.parts, pair.coverage - cost)
+        for pair in pairings(names, logits, affinity, profiles)
+        if pair.coverages[1] > PAIR_BALANCE * pair.coverages[0]
+    ]
     return sorted(found, key=lambda option: -option.score)[:KEPT]
 
 
-def _can_pair(one: Candidate, other: Candidate, profiles: Profiles) -> bool:
+class NamePair(NamedTuple):
+    text: str
+    parts: tuple[NameCandidate, NameCandidate]
+    coverages: tuple[float, float]  # The larger first.
+    gain: float  # The share of members that only the second covers.
+
+    @property
+    def coverage(self) -> float:
+        intercept, first, gain = PAIR_WEIGHTS
+        return min(
+            1, sum(self.coverages) * PAIR_OVERLAP, intercept + first * self.coverages[0] + gain * self.gain
+        )
+
+
+def pairings(
+    names: Sequence[NameCandidate], logits: np.ndarray, affinity: np.ndarray, profiles: Profiles
+) -> Iterator[NamePair]:
+    """Of the best single names, those that cover different members."""
+    joint = f" {profiles.stemmer.conjunction} "
+    best = [n for n in np.argsort(-logits, kind="stable").tolist() if joint not in names[n].text][:PAIRED]
+    centred = affinity[best] - affinity[best].mean(axis=1, keepdims=True)
+    covered, coverages = expit(logits[best, None] + AFFINITY_SLOPE * centred), expit(logits[best]).tolist()
+    gains = np.triu(np.maximum(covered[None, :] - covered[:, None], 0).mean(axis=2), 1)
+    differ = unit(centred) @ unit(centred).T < MAX_CORRELATION
+    for first, second in np.argwhere((gains > MIN_GAIN) & differ).tolist():
+        one, other = names[best[first]], names[best[second]]
+        if _can_pair(one, other, profiles):
+            shares = coverages[first], coverages[second]
+            yield NamePair(one.text + joint + other.text, (one, other), shares, float(gains[first, second]))
+
+
+def _can_pair(one: NameCandidate, other: NameCandidate, profiles: Profiles) -> bool:
     stems = profiles.stemmer.stems
     return (
         len(f"{one.text} {other.text}".split()) < MAX_PAIR_WORDS
@@ -67,7 +88,7 @@ def _can_pair(one: Candidate, other: Candidate, profiles: Profiles) -> bool:
     )
 
 
-def is_broader(one: Candidate, other: Candidate, profiles: Profiles) -> bool:
+def is_broader(one: NameCandidate, other: NameCandidate, profiles: Profiles) -> bool:
     """Such as "cards" than "credit cards", and "sports" than "golf"."""
     stems, joint = profiles.stemmer.stems, f" {profiles.stemmer.conjunction} "
     if joint in one.text and stems(other.text) < stems(one.text):
@@ -77,20 +98,20 @@ def is_broader(one: Candidate, other: Candidate, profiles: Profiles) -> bool:
     return other.row >= 0 and one.row in profiles.vocabulary.above(other.row)
 
 
-class Selection:
+class NameSelection:
     """Names the groups from the top down, and within a level the best options first."""
 
-    def __init__(self, profiles: Profiles, offered: Mapping[str, Sequence[Option]]) -> None:
+    def __init__(self, profiles: Profiles, offered: Mapping[str, Sequence[NameOption]]) -> None:
         self._profiles, self._offered, self._stems = profiles, offered, profiles.stemmer.stems
         request = profiles.request
         self._chosen = {g.key: self._plain(g.name or g.key) for g in request.groups if g.fixed}
         self._taken = set(map(self._stems, chain(request.taken, (o.text for o in self._chosen.values()))))
 
-    def _plain(self, text: str) -> Option:
+    def _plain(self, text: str) -> NameOption:
         row = self._profiles.vocabulary.row(text) if self._profiles.uses_headings else -1
-        return Option(text, (Candidate(text, row, -1),), 0)
+        return NameOption(text, (NameCandidate(text, row, -1),), 0)
 
-    def run(self) -> dict[str, Option]:
+    def run(self) -> dict[str, NameOption]:
         children = self._profiles.request.children
         level = children.get(None, [])
         while level:
@@ -115,11 +136,11 @@ class Selection:
                     next(o for o in self._last_resorts(group) if self._stems(o.text) not in self._taken),
                 )
 
-    def _take(self, group: Group, option: Option) -> None:
+    def _take(self, group: Group, option: NameOption) -> None:
         self._chosen[group.key] = option
         self._taken.add(self._stems(option.text))
 
-    def _fits(self, option: Option, group: Group) -> bool:
+    def _fits(self, option: NameOption, group: Group) -> bool:
         request, profiles = self._profiles.request, self._profiles
         parent = group.parent
         while parent is not None:
@@ -141,7 +162,7 @@ class Selection:
             for part in option.parts
         )
 
-    def _last_resorts(self, group: Group) -> Iterator[Option]:
+    def _last_resorts(self, group: Group) -> Iterator[NameOption]:
         """Where groups outnumber the names that fit them."""
         offered = self._offered.get(group.key, ())
         texts = [*group.phrases, *(option.text for option in offered)] or [group.name or "other"]

@@ -12,7 +12,6 @@ from scipy import sparse
 
 from taxograph.errors import ModelError
 from taxograph.induce.naming.words import heading_key
-from taxograph.vectors.table import unit
 
 FILE = Path(__file__).parent / "data" / "headings.npz"
 TRANSLATIONS = FILE.with_name("translations.json.gz")
@@ -36,6 +35,11 @@ class HeadingVocabulary:
     @cached_property
     def _rows(self) -> dict[str, int]:
         return dict(zip(self.keys, range(len(self.keys)), strict=True))
+
+    @cached_property
+    def blends(self) -> np.ndarray:
+        """Half way between each name and its centroid."""
+        return _normalised(self.vectors + self.centroids)
 
     def row(self, name: str) -> int:
         """-1 if it is no heading."""
@@ -95,6 +99,12 @@ def _lines(array: np.ndarray) -> list[str]:
     return array.tobytes().decode().split("\n")
 
 
+def _normalised(vectors: np.ndarray) -> np.ndarray:
+    """In place, which for the whole vocabulary is several times as fast as `unit`."""
+    vectors /= np.sqrt(np.einsum("ij,ij->i", vectors, vectors))[:, None]
+    return vectors
+
+
 def _quantized(vectors: np.ndarray) -> np.ndarray:
     return np.rint(vectors / QUANTIZATION_STEP).astype(np.int8)
 
@@ -106,9 +116,9 @@ def load_vocabulary(path: Path = FILE) -> HeadingVocabulary:
             raise ModelError(
                 f"{path.name} has other attributes than this code; run scripts/build_headings.py"
             )
-        vectors = unit(arrays["vectors"].astype(np.float32))
+        vectors = _normalised(arrays["vectors"].astype(np.float32))
         centroids = vectors.copy()
-        centroids[arrays["has_centroid"]] = unit(arrays["centroids"].astype(np.float32))
+        centroids[arrays["has_centroid"]] = _normalised(arrays["centroids"].astype(np.float32))
         starts = np.concatenate([[0], np.cumsum(arrays["ancestor_counts"], dtype=np.int32)])
         links = (
             arrays["ancestor_weights"].astype(np.float32),

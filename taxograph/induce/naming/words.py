@@ -1,6 +1,6 @@
 """How names are compared with each other and with the members' text."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from functools import cache, lru_cache
 from itertools import chain
 
@@ -11,6 +11,7 @@ from taxograph.terms.wordnet import load_wordnet
 
 # Languages whose groups are named from the English heading vocabulary: mixed text has no other in common.
 ENGLISH_NAMES = ("en", MIXED)
+EXAMPLES = 8
 _CACHED_WORDS = 200_000
 
 
@@ -34,6 +35,12 @@ def _english_stem(word: str) -> str:
     return max(verbs[word in verbs :], key=len, default=singular(word))
 
 
+def as_examples(terms: Sequence[str], language: str) -> str:
+    """Read together, terms settle each other's senses, and Hearst's pattern asks for their kind."""
+    listed = ", ".join(terms[:EXAMPLES])
+    return f"such as {listed} and others" if language == "en" else listed
+
+
 class Stemmer:
     def __init__(self, language: str) -> None:
         self.language = "en" if primary(language) in ENGLISH_NAMES else primary(language)
@@ -44,7 +51,8 @@ class Stemmer:
         self.stems: Callable[[str], frozenset[str]] = cache(self._stems)
 
     def _content_stems(self, chunk: str) -> list[str]:
-        return [self._stem(word) for word in plain_words(chunk) if word not in self._stop_words]
+        words = [chunk] if chunk.isascii() and chunk.isalpha() else plain_words(chunk)
+        return [self._stem(word) for word in words if word not in self._stop_words]
 
     def _stems(self, text: str) -> frozenset[str]:
         """What "clustering of cells" and "cell clusters" share."""

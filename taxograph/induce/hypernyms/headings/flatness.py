@@ -2,7 +2,6 @@
 
 from collections import Counter
 from collections.abc import Sequence
-from statistics import median
 
 from taxograph.model import Edge, Taxonomy
 from taxograph.vectors.encoder import TextEncoder
@@ -13,6 +12,7 @@ SURE = 0.6  # In a flat list, a lower score mostly marks a sibling.
 # A listed term that several others choose as their parent is the user's own heading.
 HEADING_CHILDREN, HEADING_SCORE = 3, 0.42
 CHARACTERS_PER_TOKEN = 2.0  # Words have about five, brand names three, and codes fewer than this.
+MIN_VOWELS = 0.15  # Their share of a word's letters.
 TOKEN_SAMPLE = 500
 
 
@@ -51,14 +51,19 @@ def looks_like_code(name: str) -> bool:
 
 
 def are_codes(names: Sequence[str], encoder: TextEncoder) -> bool:
-    """Whether most names are numbers, or fall apart into single letters in the encoder's tokenizer."""
+    """Whether most names are numbers, or no words and in pieces of a letter or two to the encoder."""
     sample = names[:: len(names) // TOKEN_SAMPLE + 1]
-    if 2 * sum(map(looks_like_code, sample)) > len(sample):
-        return True
     (special,) = encoder.count_tokens([""])
-    lengths = zip(sample, encoder.count_tokens(sample), strict=True)
-    # Bytes, since one Chinese character is a word.
-    return (
-        median(len(name.encode()) / max(count - special, 1) for name, count in lengths)
-        <= CHARACTERS_PER_TOKEN
+    codes = sum(
+        looks_like_code(name)
+        or (_is_no_word(name) and len(name) <= CHARACTERS_PER_TOKEN * (tokens - special))
+        for name, tokens in zip(sample, encoder.count_tokens(sample), strict=True)
+    )
+    return 2 * codes > len(sample)
+
+
+def _is_no_word(name: str) -> bool:
+    vowels = sum(letter in "aeiouy" for letter in name.lower())
+    return name.isascii() and (
+        name.isupper() or any(map(str.isdigit, name)) or vowels < MIN_VOWELS * len(name)
     )

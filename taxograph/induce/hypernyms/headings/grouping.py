@@ -1,6 +1,6 @@
 """Sorts terms into families, and families into as many levels as the list needs."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field
 
 import numpy as np
@@ -13,9 +13,10 @@ from taxograph.induce.topics.kmeans import indicator, kmeans_plus_plus, spherica
 from taxograph.vectors.table import unit
 
 # A family has (number of terms) ** 0.37 members on average: 5 among 70 terms, 8 among 250.
-FAMILY_EXPONENT, MAX_FAMILY = 0.37, 12
+FAMILY_EXPONENT, MIN_FAMILY, MAX_FAMILY = 0.37, 4.5, 12
 MAX_FAMILIES = 3000  # Beyond this, families grow instead: there are no more good headings to give out.
 MAX_TOP, BRANCHING = 10, 5  # Groups side by side at the top, and under a heading on average.
+MIN_BRANCHING = 3.5  # Just below the top, where more and narrower headings fit better.
 BLOCK = 1500  # Ward's method is quadratic, so a longer list is first cut into blocks by k-means.
 MAX_BLOCKS, BLOCK_SAMPLE, KMEANS_ITERATIONS = 16, 300, 10  # Of one cut; the sample is for each block.
 NEIGHBOURS, SMOOTHING, SMOOTHING_STEPS = 8, 0.8, 3
@@ -25,46 +26,51 @@ NEAREST_HEADINGS, HEADING_TEMPERATURE, HEADING_WEIGHT = 20, 0.05, 0.8
 
 
 @dataclass(eq=False)
-class Cluster:
+class TermCluster:
     rows: np.ndarray  # The terms here and below.
-    children: list["Cluster"] = field(default_factory=list)
+    children: list["TermCluster"] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Cluster"]:
+    def walk(self) -> Iterator["TermCluster"]:
         yield self
         for child in self.children:
             yield from child.walk()
 
 
-def group_terms(vectors: np.ndarray, vocabulary: HeadingVocabulary | None, seed: int) -> list[Cluster]:
-    """The top clusters. Give the vocabulary only if the vectors lie in its space."""
+def group_terms(
+    vectors: np.ndarray,
+    describe: Callable[[list[TermCluster]], np.ndarray],
+    vocabulary: HeadingVocabulary | None,
+    seed: int,
+) -> list[TermCluster]:
+    """The top clusters. `describe` gives families' vectors. Give the vocabulary only if they lie in its space."""
     count, random = len(vectors), np.random.default_rng(seed)
-    size = max(min(count**FAMILY_EXPONENT, MAX_FAMILY), count / MAX_FAMILIES)
+    size = max(min(count**FAMILY_EXPONENT, MAX_FAMILY), MIN_FAMILY, count / MAX_FAMILIES)
     kinds = _Kinds(vocabulary) if vocabulary and count <= MAX_ENRICHED else None
-    level, centres = [], []
+    level = []
     for block in _blocks(np.arange(count), vectors, random):
         points = vectors[block]
         points = _smoothed(
             _centred(unit(points + HEADING_WEIGHT * kinds(in_context(points))) if kinds else points)
         )
-        for rows in _ward(points, round(len(block) / size)):
-            level.append(Cluster(block[rows]))
-            centres.append(vectors[block[rows]].mean(axis=0))
-    points = np.array(centres)
+        level += [TermCluster(block[rows]) for rows in _ward(points, round(len(block) / size))]
+    if len(level) <= MAX_TOP:
+        return level
+    points = describe(level)
     while len(level) > MAX_TOP:
-        directions = _centred(unit(points))
-        if kinds:
-            directions = _centred(unit(unit(points) + HEADING_WEIGHT * kinds(unit(points))))
-        families = _ward(
-            directions, max(round(len(level) / BRANCHING), min(MAX_TOP, len(level) // 3) * 2 // 3)
+        directions = _centred(unit(points + HEADING_WEIGHT * kinds(points)) if kinds else points)
+        groups = _ward(
+            directions, max(round(len(level) / BRANCHING), min(MAX_TOP, round(len(level) / MIN_BRANCHING)))
         )
-        level = [_joined([level[row] for row in rows]) for rows in families]
-        points = np.array([points[rows].mean(axis=0) for rows in families])
+        level = [_joined([level[row] for row in rows]) for rows in groups]
+        points = unit(np.array([points[rows].mean(axis=0) for rows in groups]))
     return level
 
 
-def _joined(clusters: list[Cluster]) -> Cluster:
+def _joined(clusters: list[TermCluster]) -> TermCluster:
     return (
-        clusters[0] if len(clusters) == 1 else Cluster(np.concatenate([c.rows for c in clusters]), clusters)
+        clusters[0]
+        if len(clusters) == 1
+        else TermCluster(np.concatenate([c.rows for c in clusters]), clusters)
     )
 
 
@@ -72,7 +78,7 @@ class _Kinds:
     """Where the kinds of a term lie: the centroids of the headings above its nearest headings."""
 
     def __init__(self, vocabulary: HeadingVocabulary) -> None:
-        self._keys = unit(vocabulary.vectors + vocabulary.centroids)
+        self._keys = vocabulary.blends
         # The power leaves little but the direct parents.
         self._values = unit(vocabulary.ancestors.power(4) @ vocabulary.centroids + vocabulary.centroids / 2)
 

@@ -9,11 +9,8 @@ from taxograph import progress
 from taxograph.errors import plural
 from taxograph.induce.hypernyms.headings import flatness
 from taxograph.induce.hypernyms.headings.given import assign_to_headings
-from taxograph.induce.hypernyms.headings.grouping import group_terms
-from taxograph.induce.hypernyms.headings.naming import Context, Heading, name_clusters
-from taxograph.induce.naming.alignment import is_default_encoder
+from taxograph.induce.hypernyms.headings.naming import Heading, HeadingContext, invent_headings
 from taxograph.induce.naming.protocol import Name, Namer
-from taxograph.induce.naming.vocabulary import load_vocabulary
 from taxograph.induce.naming.words import heading_key
 from taxograph.model import Edge, Taxonomy, Term
 from taxograph.model.graph import split_cycles
@@ -54,7 +51,9 @@ def with_headings(
         return _Draft(taxonomy, list(filter(flatness.is_attested, taxonomy.edges))).finished(settings)
     flat = len(names) <= 2 or flatness.is_flat(taxonomy)
     draft = _Draft(taxonomy, flatness.credible_edges(taxonomy) if flat and not settings.keep_edges else None)
-    if flat:
+    if len(names) < MIN_TERMS and flat:
+        progress.note("The terms are too few for headings, and only the surest edges are kept")
+    elif flat:
         progress.note("Few terms have their parent in the list, so only the surest edges are kept")
     invent = (flat or _is_scattered(taxonomy)) if settings.invent is None else settings.invent
     if not invent and not settings.given:
@@ -64,11 +63,11 @@ def with_headings(
         return load().encode(texts, jobs=jobs, exact=False)
 
     with progress.stage("inventing headings"):
-        context = Context(taxonomy.provenance.language, encode, namer, settings.seed)
+        context = HeadingContext(taxonomy.provenance.language, encode, namer, settings.seed)
         _arrange(draft, settings, context, invent=invent)
     if invented := sum(term.invented for term in draft.terms.values()):
         progress.note(f"Invented {plural(invented, 'heading')}; --no-invent-headings turns that off")
-    elif invent and not settings.given:
+    elif invent and not settings.given and len(names) >= MIN_TERMS:
         progress.note("The terms without a parent are too few or too unlike to be given headings")
     return draft.finished(settings)
 
@@ -79,7 +78,7 @@ def _is_scattered(taxonomy: Taxonomy) -> bool:
     return taxonomy.root is None and isolated >= max(MIN_TERMS, ISOLATED_SHARE * len(taxonomy.terms))
 
 
-def _arrange(draft: "_Draft", settings: HeadingSettings, context: Context, *, invent: bool) -> None:
+def _arrange(draft: "_Draft", settings: HeadingSettings, context: HeadingContext, *, invent: bool) -> None:
     given = list(dict.fromkeys(draft.term_called(Name(name), invented=False) for name in settings.given))
     loose = [term for term in draft.loose() if term not in given]
     if not loose:
@@ -100,19 +99,13 @@ def _arrange(draft: "_Draft", settings: HeadingSettings, context: Context, *, in
 
 
 def _invent(
-    draft: "_Draft", terms: list[int], vectors: np.ndarray, above: int | None, context: Context
+    draft: "_Draft", terms: list[int], vectors: np.ndarray, above: int | None, context: HeadingContext
 ) -> None:
-    vocabulary = load_vocabulary()
-    clusters = group_terms(
-        vectors, vocabulary if is_default_encoder(context.encode, vocabulary) else None, context.seed
-    )
     # A loose term may become a heading, since that cannot close a cycle. No other listed name may.
     free = set(terms)
     taken = [term.name for term in draft.terms.values() if term.id not in free]
     names = [draft.terms[term].name for term in terms]
-    top = name_clusters(
-        clusters, names, vectors, None if above is None else draft.terms[above].name, taken, context
-    )
+    top = invent_headings(names, vectors, None if above is None else draft.terms[above].name, taken, context)
     placed: list[tuple[int | None, Heading]] = [(above, top)]
     for parent, heading in placed:
         for child in heading.children:

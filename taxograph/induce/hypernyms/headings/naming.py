@@ -1,16 +1,23 @@
-"""Asks a namer for the clusters' headings, and drops the clusters for which it has no good one."""
+"""From terms to a tree of headings: cluster, name, and mend what the names show to be wrong."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from typing import NamedTuple
 
 import numpy as np
 
-from taxograph.induce.hypernyms.headings.grouping import Cluster
+from taxograph.induce.hypernyms.headings.grouping import TermCluster, group_terms
+from taxograph.induce.naming.alignment import is_default_encoder
 from taxograph.induce.naming.phrases import shared_phrases
 from taxograph.induce.naming.protocol import Group, Name, Namer, NamingRequest, run_namer
+from taxograph.induce.naming.vocabulary import load_vocabulary
+from taxograph.induce.naming.words import as_examples
+from taxograph.vectors.table import unit
 
 MEMBERS = 32  # That a namer sees of each cluster.
-MIN_COVERAGE = 0.25  # A heading that is expected to cover less is worse than none.
+# A heading that is expected to cover less is worse than none, or than the heading above it.
+MIN_COVERAGE, MIN_COVERAGE_UNDER_HEADING = 0.3, 0.42
+# The default encoder's cosine between a family and a heading, below which it leaves, and from which it joins.
+STAYS, JOINS = 0.3, 0.36
 
 
 class Heading(NamedTuple):
@@ -19,7 +26,7 @@ class Heading(NamedTuple):
     children: list["Heading"]
 
 
-class Context(NamedTuple):
+class HeadingContext(NamedTuple):
     """What all the headings of one list share."""
 
     language: str
@@ -28,57 +35,120 @@ class Context(NamedTuple):
     seed: int
 
 
-def name_clusters(
-    clusters: list[Cluster],
+def invent_headings(
     terms: Sequence[str],
     vectors: np.ndarray,
     above: str | None,
     taken: Sequence[str],
-    context: Context,
+    context: HeadingContext,
 ) -> Heading:
     """The headings, under one that stands for `above`."""
-    top = Cluster(np.arange(len(terms)), clusters)
+
+    def describe(families: Sequence[TermCluster]) -> np.ndarray:
+        examples = [as_examples([terms[row] for row in f.rows], context.language) for f in families]
+        centroids = np.array([vectors[family.rows].mean(axis=0) for family in families])
+        return unit(unit(centroids) + context.encode(examples))
+
+    vocabulary = load_vocabulary()
+    is_default = context.language == "en" and is_default_encoder(context.encode, vocabulary)
+    clusters = group_terms(vectors, describe, vocabulary if is_default else None, context.seed)
+    top = TermCluster(np.arange(len(terms)), clusters)
+    names = _names(top, terms, vectors, above, taken, context)
+    top.children = list(_pruned(clusters, names, MIN_COVERAGE))
+    if is_default:
+        _rehome(top, names, describe, context)
+    return _heading(Name(above or ""), top, names)
+
+
+def _names(
+    top: TermCluster,
+    terms: Sequence[str],
+    vectors: np.ndarray,
+    above: str | None,
+    taken: Sequence[str],
+    context: HeadingContext,
+) -> dict[TermCluster, Name]:
     keys = {cluster: str(number) for number, cluster in enumerate(top.walk())}
     parents = {child: keys[cluster] for cluster in keys for child in cluster.children}
     random = np.random.default_rng(context.seed)
-    samples = [random.permutation(cluster.rows)[:MEMBERS] for cluster in keys]
+    samples = [random.choice(c.rows, min(MEMBERS, len(c.rows)), replace=False) for c in keys]
     members = [[terms[row] for row in rows] for rows in samples]
+    phrases = shared_phrases(members, context.language)
     groups = [
         Group(
             key=key,
             parent=parents.get(cluster),
             size=len(cluster.rows),
-            members=texts,
-            vectors=vectors[rows],
-            phrases=phrases,
+            members=members[number],
+            vectors=vectors[samples[number]],
+            phrases=phrases[number],
             name=(above or "all terms") if cluster is top else None,
             fixed=cluster is top,
         )
-        for (cluster, key), rows, texts, phrases in zip(
-            keys.items(), samples, members, shared_phrases(members, context.language), strict=True
-        )
+        for number, (cluster, key) in enumerate(keys.items())
     ]
     request = NamingRequest(
         groups=groups, kind="terms", language=context.language, taken=taken, encode=context.encode
     )
     names = run_namer(context.namer, request)
-
-    def contents(cluster: Cluster) -> Iterator[int | Heading]:
-        if not cluster.children:
-            yield from cluster.rows.tolist()
-        for child in cluster.children:
-            name, inside = names[keys[child]], list(contents(child))
-            if len(inside) > 1 and (name.score is None or name.score > MIN_COVERAGE):
-                yield _heading(name, inside)
-            else:
-                yield from inside
-
-    return _heading(Name(above or ""), list(contents(top)))
+    return {cluster: names[key] for cluster, key in keys.items() if key in names}
 
 
-def _heading(name: Name, inside: list[int | Heading]) -> Heading:
-    return Heading(
-        name,
-        [each for each in inside if isinstance(each, int)],
-        [h for h in inside if isinstance(h, Heading)],
-    )
+def _pruned(
+    clusters: list[TermCluster], names: dict[TermCluster, Name], least: float
+) -> Iterator[TermCluster]:
+    """Forgets poor names. A parent without a name makes way for its children; a family stays, nameless."""
+    for cluster in clusters:
+        if _is_poor(names[cluster], least):
+            del names[cluster]
+        below = MIN_COVERAGE_UNDER_HEADING if cluster in names else least
+        cluster.children = list(_pruned(cluster.children, names, below))
+        yield from [cluster] if cluster in names else cluster.children or [cluster]
+
+
+def _is_poor(name: Name, least: float) -> bool:
+    return name.score is not None and name.score <= least
+
+
+def _rehome(
+    top: TermCluster,
+    names: dict[TermCluster, Name],
+    describe: Callable[[Sequence[TermCluster]], np.ndarray],
+    context: HeadingContext,
+) -> None:
+    """Clusters were formed before they had names. A family that its heading does not cover moves out."""
+    parents = {child: cluster for cluster in top.walk() for child in cluster.children}
+    families = [cluster for cluster in parents if not cluster.children]
+    homes = [cluster for cluster in parents if cluster.children]
+    if not homes:
+        return
+    column = {home: number for number, home in enumerate(homes)}
+    points = describe(families)
+    if named := [number for number, family in enumerate(families) if family in names]:
+        points[named] = unit(points[named] + context.encode([names[families[n]].text for n in named]))
+    cosines = points @ context.encode([names[home].text for home in homes]).T
+    for family, row in zip(families, cosines, strict=True):
+        old = parents[family]
+        # A language model's heading may be right in ways that the encoder cannot see.
+        if old is not top and (row[column[old]] >= STAYS or names[old].score is None):
+            continue
+        best = homes[int(row.argmax())] if row.max() >= JOINS else parents.get(old, top)
+        old.children.remove(family)
+        best.children.append(family)
+        if best is not top and family in names and _is_poor(names[family], MIN_COVERAGE_UNDER_HEADING):
+            del names[family]
+    for home in homes:
+        home.rows = home.rows[:0]  # Its terms are its children's, and it may have lost them all.
+
+
+def _heading(name: Name, cluster: TermCluster, names: Mapping[TermCluster, Name]) -> Heading:
+    """A heading over one thing alone is left out."""
+    terms, children = [] if cluster.children else cluster.rows.tolist(), []
+    for child in cluster.children:
+        below = _heading(names.get(child, name), child, names)
+        if child in names and len(below.terms) + len(below.children) > 1:
+            children.append(below)
+        else:
+            terms += below.terms
+            children += below.children
+    return Heading(name, terms, children)

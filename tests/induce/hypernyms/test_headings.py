@@ -1,0 +1,128 @@
+import random
+
+import numpy as np
+import pytest
+
+import taxograph as tg
+from taxograph import progress
+from taxograph.induce.hypernyms.headings import grouping
+from taxograph.model.graph import reachable
+from taxograph.vectors.table import unit
+
+pytestmark = pytest.mark.usefixtures("encoder")
+
+FAMILIES = {
+    "fruit": ["apple", "pear", "plum", "cherry", "mango", "peach"],
+    "instrument": ["violin", "trumpet", "flute", "piano", "cello", "clarinet"],
+    "furniture": ["sofa", "wardrobe", "armchair", "bookcase", "dining table", "stool"],
+    "bird": ["sparrow", "eagle", "heron", "parrot", "robin", "owl"],
+    "metal": ["copper", "zinc", "nickel", "aluminium", "titanium", "tungsten"],
+}
+TERMS = [term for family in FAMILIES.values() for term in family]
+
+
+@pytest.fixture
+def notes(monkeypatch):
+    said = []
+    monkeypatch.setattr(progress, "note", said.append)
+    return said
+
+
+def invented(taxonomy):
+    return {term.name for term in taxonomy.terms if term.invented}
+
+
+def test_a_flat_list_gets_marked_headings_and_no_term_lies_under_another():
+    found = tg.induce_hypernyms(TERMS)
+    parent = dict(found.pairs())
+    assert {parent[term] for term in TERMS} <= invented(found)
+    assert invented(found).isdisjoint(TERMS)
+    assert sum(key in parent[term] for key, family in FAMILIES.items() for term in family) >= 22
+    assert {edge.source for edge in found.edges} == {"heading"}
+
+
+def test_the_order_of_the_list_and_the_number_of_jobs_change_nothing():
+    shuffled = random.Random(0).sample(TERMS, len(TERMS))
+    assert tg.induce_hypernyms(shuffled, jobs=2).pairs() == tg.induce_hypernyms(TERMS, jobs=1).pairs()
+
+
+def test_headings_can_be_turned_off(cli, tmp_path):
+    (terms := tmp_path / "terms.txt").write_text("\n".join(TERMS))
+    said = cli("hypernyms", terms, "--no-invent-headings", "--store", tmp_path / "s.db").stdout
+    assert "30 terms, 0 is-a edges" in said
+
+
+def test_under_a_root_every_term_reaches_it():
+    found = tg.induce_hypernyms([*TERMS, "4711"], root="stock", attach_all=True, invent_headings=True)
+    assert len(invented(found)) >= 4
+    assert reachable(found.children, found.root) == {term.id for term in found.terms}
+
+
+def test_a_listed_heading_is_used_and_not_invented_again():
+    found = tg.induce_hypernyms([*TERMS, "Birds"], invent_headings=True)
+    assert sum(dict(found.pairs()).get(bird) == "Birds" for bird in FAMILIES["bird"]) >= 5
+    assert not [name for name in invented(found) if name.startswith("bird")]
+
+
+def test_the_users_own_headings_come_first():
+    found = tg.induce_hypernyms(TERMS, headings=["Fresh fruit", "Musical instruments"])
+    parent = dict(found.pairs())
+    assert {parent[term] for term in ("pear", "mango", "peach")} == {"Fresh fruit"}
+    assert {parent[term] for term in FAMILIES["instrument"]} == {"Musical instruments"}
+    assert parent["zinc"] in invented(found)
+    assert "Fresh fruit" not in invented(found)
+
+
+def test_a_list_that_holds_its_parents_gets_none():
+    listed = [*TERMS, "fruit", "musical instrument", "furniture", "bird", "metal"]
+    assert invented(tg.induce_hypernyms(listed)) == set()
+
+
+@pytest.mark.parametrize("terms", [["PostgreSQL"], ["PostgreSQL", "MySQL"], ["oak", "elm", "ash", "birch"]])
+def test_a_tiny_list_stays_as_it_is(terms, notes):
+    found = tg.induce_hypernyms(terms)
+    assert (len(found.terms), found.pairs()) == (len(terms), [])
+    assert any("too few" in note for note in notes)
+
+
+@pytest.mark.parametrize("pattern", ["SKU-#####", "????##", "??????", "###.##"])
+def test_codes_get_no_invented_sense(pattern, notes):
+    chance, pools = random.Random(0), {"#": "0123456789", "?": "BCDFGHJKLMNPQRSTVWXZ"}
+    codes = {"".join(chance.choice(pools.get(mark, mark)) for mark in pattern) for _ in range(60)}
+    found = tg.induce_hypernyms(sorted(codes))
+    assert (len(found.terms), found.pairs()) == (len(codes), [])
+    assert any("look like codes" in note for note in notes)
+
+
+def test_a_namer_writes_the_headings():
+    class Shelves:
+        def name(self, request):
+            assert request.kind == "terms"
+            return {g.key: tg.Name(f"shelf {g.key}", "Made up.", "llm", "m") for g in request.groups}
+
+    headings = [term for term in tg.induce_hypernyms(TERMS, namer=Shelves()).terms if term.invented]
+    assert {(t.name[:5], t.definition, t.source, t.model) for t in headings} == {
+        ("shelf", "Made up.", "llm", "m")
+    }
+
+
+def test_other_methods_make_no_headings():
+    with pytest.raises(tg.TaxographError, match="makes no headings"):
+        tg.induce_hypernyms(TERMS, method="strings", invent_headings=True)
+
+
+@pytest.mark.parametrize("noise", [0.05, 0])
+def test_a_long_list_is_cut_into_blocks_and_each_term_is_in_one_family(monkeypatch, noise):
+    monkeypatch.setattr(grouping, "BLOCK", 100)
+    chance = np.random.default_rng(0)
+    kinds = chance.integers(0, 40 if noise else 1, 600)
+    vectors = unit(unit(chance.normal(size=(40, 32)))[kinds] + noise * chance.normal(size=(600, 32)))
+
+    def centroids(families):
+        return unit(np.array([vectors[family.rows].mean(axis=0) for family in families]))
+
+    tops = grouping.group_terms(vectors.astype(np.float32), centroids, None, 0)
+    families = [cluster.rows for top in tops for cluster in top.walk() if not cluster.children]
+    assert len(tops) <= grouping.MAX_TOP
+    assert sorted(np.concatenate(families)) == list(range(600))
+    assert sum(np.bincount(kinds[rows]).max() for rows in families) > 0.9 * 600
