@@ -74,7 +74,6 @@ def test_general_terms_stay_with_the_parent(tree):
     assert homes["dark matter"].parent == homes["telescope"].key
 
 
-@pytest.mark.xfail(reason="a parent of two may still take the name of one")
 def test_parents_get_names_that_the_documents_never_use(encoded):
     names = {encoded.topic[key].name for key in encoded.subtopics[ROOT_KEY]}
     assert names - {"cooking", "food", "foods"} == {"sports", "astronomy"}
