@@ -19,6 +19,7 @@ PAIR_WEIGHTS = 0.16, 0.78, 1.17
 # The coverage that "X and Y" must add to be worth its length. A parent is more often two things.
 PAIR_COST, PARENT_PAIR_COST = 0.11, 0.07
 PAIR_OVERLAP = 0.9  # The fit extrapolates badly to two poor names, which cover less than their sum.
+MAX_PAIR_COVERAGE = 0.9  # So that a single name that covers nearly all wins.
 PAIR_BALANCE = 0.5  # The second name covers at least this share of what the first does.
 MIN_GAIN, MAX_CORRELATION = 0.04, 0.75  # Names that rank the members alike are near synonyms.
 PAIRED = 12  # The best single names, which are also tried in pairs.
@@ -57,7 +58,9 @@ class NamePair(NamedTuple):
     def coverage(self) -> float:
         intercept, first, gain = PAIR_WEIGHTS
         return min(
-            1, sum(self.coverages) * PAIR_OVERLAP, intercept + first * self.coverages[0] + gain * self.gain
+            MAX_PAIR_COVERAGE,
+            sum(self.coverages) * PAIR_OVERLAP,
+            intercept + first * self.coverages[0] + gain * self.gain,
         )
 
 

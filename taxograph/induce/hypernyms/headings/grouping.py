@@ -42,7 +42,7 @@ def group_terms(
     vocabulary: HeadingVocabulary | None,
     seed: int,
 ) -> list[TermCluster]:
-    """The top clusters. `describe` gives families' vectors. Give the vocabulary only if they lie in its space."""
+    """The top clusters. `describe` gives families' vectors. The vocabulary must share their space."""
     count, random = len(vectors), np.random.default_rng(seed)
     size = max(min(count**FAMILY_EXPONENT, MAX_FAMILY), MIN_FAMILY, count / MAX_FAMILIES)
     kinds = _Kinds(vocabulary) if vocabulary and count <= MAX_ENRICHED else None

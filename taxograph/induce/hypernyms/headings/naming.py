@@ -15,9 +15,10 @@ from taxograph.vectors.table import unit
 
 MEMBERS = 32  # That a namer sees of each cluster.
 # A heading that is expected to cover less is worse than none, or than the heading above it.
-MIN_COVERAGE, MIN_COVERAGE_UNDER_HEADING = 0.3, 0.42
+MIN_COVERAGE, MIN_COVERAGE_UNDER_HEADING = 0.38, 0.45
 # The default encoder's cosine between a family and a heading, below which it leaves, and from which it joins.
 STAYS, JOINS = 0.3, 0.36
+MERGES = 0.5  # The same, between a nameless family and another family's heading.
 
 
 class Heading(NamedTuple):
@@ -57,6 +58,7 @@ def invent_headings(
     top.children = list(_pruned(clusters, names, MIN_COVERAGE))
     if is_default:
         _rehome(top, names, describe, context)
+        _absorb(top, names, describe, context)
     return _heading(Name(above or ""), top, names)
 
 
@@ -139,6 +141,23 @@ def _rehome(
             del names[family]
     for home in homes:
         home.rows = home.rows[:0]  # Its terms are its children's, and it may have lost them all.
+
+
+def _absorb(
+    top: TermCluster,
+    names: Mapping[TermCluster, Name],
+    describe: Callable[[Sequence[TermCluster]], np.ndarray],
+    context: HeadingContext,
+) -> None:
+    """A family is often nameless because it is half of one, whose other half took the name."""
+    families = [cluster for cluster in top.walk() if not cluster.children and len(cluster.rows)]
+    named, nameless = [f for f in families if f in names], [f for f in families if f not in names]
+    if named and nameless:
+        cosines = describe(nameless) @ context.encode([names[family].text for family in named]).T
+        for family, row in zip(nameless, cosines, strict=True):
+            if row.max() >= MERGES:
+                other = named[int(row.argmax())]
+                other.rows, family.rows = np.concatenate([other.rows, family.rows]), family.rows[:0]
 
 
 def _heading(name: Name, cluster: TermCluster, names: Mapping[TermCluster, Name]) -> Heading:
