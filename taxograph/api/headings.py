@@ -20,5 +20,9 @@ def add_headings(
 ) -> Taxonomy:
     """The ranker reads other languages through English cognates, but headings need their own encoder."""
     language = taxonomy.provenance.language
-    load = partial(load_encoder, default_encoder(language), quantized=True) if is_default else lambda: encoder
+    load = (
+        partial(load_encoder, default_encoder(language), quantized=True)
+        if is_default and language != "en"
+        else lambda: encoder
+    )
     return with_headings(taxonomy, settings, encoder, load, HeadingNamer() if namer is None else namer, jobs)

@@ -10,14 +10,15 @@ from taxograph.induce.naming.alignment import is_default_encoder
 from taxograph.induce.naming.phrases import shared_phrases
 from taxograph.induce.naming.protocol import Group, Name, Namer, NamingRequest, run_namer
 from taxograph.induce.naming.vocabulary import load_vocabulary
-from taxograph.induce.naming.words import as_examples
+from taxograph.induce.naming.words import as_examples, heading_key
 from taxograph.vectors.table import unit
 
 MEMBERS = 32  # That a namer sees of each cluster.
 # A heading that is expected to cover less is worse than none, or than the heading above it.
 MIN_COVERAGE, MIN_COVERAGE_UNDER_HEADING = 0.38, 0.45
+MIN_COVERAGE_OF_LISTED = 0.7  # One of the terms themselves is more often a sibling than a heading.
 # The default encoder's cosine between a family and a heading, below which it leaves, and from which it joins.
-STAYS, JOINS = 0.3, 0.36
+STAYS, JOINS = 0.3, 0.32
 MERGES = 0.5  # The same, between a nameless family and another family's heading.
 
 
@@ -55,6 +56,12 @@ def invent_headings(
     clusters = group_terms(vectors, describe, vocabulary if is_default else None, context.seed)
     top = TermCluster(np.arange(len(terms)), clusters)
     names = _names(top, terms, vectors, above, taken, context)
+    listed = set(map(heading_key, terms))
+    names = {
+        cluster: name
+        for cluster, name in names.items()
+        if heading_key(name.text) not in listed or not _is_poor(name, MIN_COVERAGE_OF_LISTED)
+    }
     top.children = list(_pruned(clusters, names, MIN_COVERAGE))
     if is_default:
         _rehome(top, names, describe, context)
@@ -101,7 +108,7 @@ def _pruned(
 ) -> Iterator[TermCluster]:
     """Forgets poor names. A parent without a name makes way for its children; a family stays, nameless."""
     for cluster in clusters:
-        if _is_poor(names[cluster], least):
+        if cluster in names and _is_poor(names[cluster], least):
             del names[cluster]
         below = MIN_COVERAGE_UNDER_HEADING if cluster in names else least
         cluster.children = list(_pruned(cluster.children, names, below))
@@ -128,7 +135,9 @@ def _rehome(
     points = describe(families)
     if named := [number for number, family in enumerate(families) if family in names]:
         points[named] = unit(points[named] + context.encode([names[families[n]].text for n in named]))
-    cosines = points @ context.encode([names[home].text for home in homes]).T
+    # A family lies under "X and Y" if it lies under either.
+    halves = [names[home].text.split(" and ") for home in homes]
+    cosines = np.maximum(*(points @ context.encode([each[side] for each in halves]).T for side in (0, -1)))
     for family, row in zip(families, cosines, strict=True):
         old = parents[family]
         # A language model's heading may be right in ways that the encoder cannot see.
