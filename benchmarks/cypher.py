@@ -1,4 +1,4 @@
-"""What a query about one node costs in a small and a large taxonomy, and what `evaluate` costs."""
+"""What a named query costs in a small and a large taxonomy, and what `evaluate` costs."""
 
 import argparse
 import time
@@ -21,7 +21,7 @@ ONE_NODE = (
     "term_expansion",
     "term_documents",
 )
-WHOLE = ("size", "roots", "leaves")
+SUMMARIES = ("size", "roots", "orphans", "weakest_edges")
 
 
 def least_time(clock: Callable[[], float], work: Callable[[], object], turns: int = 15) -> float:
@@ -50,7 +50,8 @@ def query_times(address: str, size: int) -> dict[str, float]:
     two = {"taxonomy": str(size), "a": params["term"], "b": f"Term number {size - 1}"}
     times["lowest_common_ancestor"] = best(partial(ask, "lowest_common_ancestor", **two))
     times["own Cypher for the ancestors"] = best(partial(ask, OWN, **params))
-    times |= {f"{name} (reads all)": best(partial(ask, name, taxonomy=str(size)), 1) for name in WHOLE}
+    times |= {name: best(partial(ask, name, taxonomy=str(size))) for name in SUMMARIES}
+    times["leaves (most terms are)"] = best(partial(ask, "leaves", taxonomy=str(size)), 1)
     return times
 
 

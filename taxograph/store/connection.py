@@ -113,6 +113,12 @@ class Connection:
             summary = session.run(f"EXPLAIN {statement}", dict(params)).consume()
         return summary.query_type == "r" or bool(_DESCRIBES_SERVER.fullmatch(statement))
 
+    def latest_bookmarks(self) -> frozenset[str]:
+        """Of the database as it is now, and on a cluster as its leader has it."""
+        with self._explained(), self._driver.session(database=self.database) as session:
+            session.run("RETURN 1").consume()
+            return session.last_bookmarks().raw_values
+
     def close(self) -> None:
         self._driver.close()
 

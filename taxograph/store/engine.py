@@ -83,6 +83,10 @@ class Engine(Protocol):
         """A slower test, for folded names and depths that a change by hand left behind."""
         ...
 
+    def has_current_counts(self, header: Header) -> bool:
+        """Whether an is-a taxonomy's stored counts and depths are sure to be right."""
+        ...
+
     def take_census(self, header: Header) -> None:
         """From now on, `may_have_changed` compares with the graph as it is."""
         ...

@@ -105,6 +105,9 @@ class FileEngine:
     def is_out_of_date(self, header: Header) -> bool:
         return False
 
+    def has_current_counts(self, header: Header) -> bool:
+        return True
+
     def take_census(self, header: Header) -> None:
         pass
 

@@ -6,7 +6,7 @@ from typing import Any
 from taxograph.errors import InputError, NotFoundError, some
 from taxograph.model import fold, tidy
 from taxograph.model.search import search_key
-from taxograph.store import graphs
+from taxograph.store import graphs, summaries
 from taxograph.store.engine import Engine, Result
 from taxograph.store.queries import NODE_PARAMETERS, TAXONOMY_PARAMETERS, Query, queries
 from taxograph.store.schema import Header
@@ -39,7 +39,10 @@ def run_named(engine: Engine, query: Query, given: Mapping[str, Any]) -> Result:
             if key in query.parameters:
                 header = named.get("tree") or named["taxonomy"]
                 params[key] = _resolve(engine, scope, header, query, key, str(params[key]))
-        return engine.run(query, {key: params[key] for key in query.parameters}, scope)
+        params = {key: params[key] for key in query.parameters}
+        if query.name in summaries.NAMES:
+            return summaries.summary(engine, query, params, named["taxonomy"], scope)
+        return engine.run(query, params, scope)
 
 
 def matches(

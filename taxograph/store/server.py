@@ -17,7 +17,7 @@ from neo4j.exceptions import ConstraintError
 from taxograph import progress
 from taxograph.errors import InputError, StoreError
 from taxograph.model.names import check_document_id, fold
-from taxograph.store import server_listings, statements, steps, user_data
+from taxograph.store import server_listings, statements, steps, user_data, verification
 from taxograph.store.connection import Connection, Unreachable
 from taxograph.store.delta import Delta
 from taxograph.store.engine import Conflict, Result, UserData
@@ -122,6 +122,9 @@ class ServerEngine:
         found = self.connection.read(_text("out_of_date"), id=header.id)
         return any(too_high or fold(str(name)) != folded for name, folded, too_high in found)
 
+    def has_current_counts(self, header: Header) -> bool:
+        return verification.is_current(self.connection, header.id)
+
     def strays(self, header: Header) -> list[tuple[tuple[str, ...], str]]:
         found = self.connection.read(_text("strays"), id=header.id)
         return [(tuple(str(name)[:100] for name in names), reason) for names, reason in found]
@@ -137,13 +140,16 @@ class ServerEngine:
             self._load(header, tables)
             self.connection.transaction(publish)
         self.take_census(header)
+        verification.mark(self.connection, header.id, verification.last_transaction(self.connection))
 
     def update(self, header: Header, delta: Delta, old: Header) -> None:
         self.check_writable()
         _check_document_ids(delta.added)
+        last = verification.last_transaction(self.connection)
 
         def apply(tx: ManagedTransaction) -> steps.Outcome:
             _expect(tx, "revise", id=old.id, revision=old.revision, header=header._asdict())
+            verification.keep_mark(tx, old.id, last)
             outcome = steps.Outcome()
             for step in steps.steps_of(header.id, delta, BATCH):
                 outcome.add(steps.apply(tx, header.id, step))

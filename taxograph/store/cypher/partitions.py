@@ -32,7 +32,7 @@ class Source:
     def __init__(self, header: Header) -> None:
         self.header = header
         # With Neo4j's own bookkeeping, as it stands there while nothing was changed by hand.
-        self.properties = header._asdict() | {"claim": header.name, "census": [0] * 5}
+        self.properties = header._asdict() | {"claim": header.name, "census": [0] * 5, "verified": 0}
 
     def connect(self, db: sqlite3.Connection, slot: int) -> None:
         """Before each query."""
