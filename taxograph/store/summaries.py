@@ -3,6 +3,7 @@
 Each `.cypher` file still defines its query. An index only says which few terms it need be run on.
 """
 
+import re
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Any
 
@@ -16,6 +17,11 @@ from taxograph.store.schema import FORMAT, TABLES, Header, node_id
 NAMES = ("size", "roots", "orphans", "weakest_edges")
 MIN_INDEXED_TERMS = 1000  # Below this, a scan is as quick as the extra look-ups.
 _SIZE_COLUMNS = ["terms", "edges", "topics", "documents", "depth"]
+# Each query starts with the way from the taxonomy to its terms, which it calls `n`.
+_FROM_TAXONOMY = re.compile(r"MATCH \(x?:Taxonomy[^)]*\)-\[[^\]]*\]->")
+_FROM_IDS = (
+    "UNWIND $ids AS start MATCH (n:Taxograph {id: start}) WHERE EXISTS { (n)<-[:HAS_TERM]-() } WITH n MATCH "
+)
 _SCORE = TABLES["IS_A"].at("score")
 
 
@@ -23,11 +29,11 @@ def summary(
     engine: Engine, query: Query, params: Mapping[str, Any], header: Header, scope: Sequence[Header]
 ) -> Result:
     def run_on(terms: Iterable[int] | None) -> Result:
-        """None means all terms. Each of these queries calls the term `n`."""
+        """None means all terms."""
         ids = [node_id(header.id, "Term", term) for term in dict.fromkeys(terms or ())]
         if terms is None or len(ids) > MAX_SHARE * header.terms:
             return engine.run(query, params, scope)
-        text = f"UNWIND $ids AS start MATCH (n:Taxograph {{id: start}}) WITH n\n{query.text}"
+        text = _FROM_TAXONOMY.sub(_FROM_IDS, query.text, count=1)
         return engine.run(query._replace(text=text), {**params, "ids": ids}, scope)
 
     if header.kind == "topics" or header.format < FORMAT:

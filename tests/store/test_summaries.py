@@ -5,7 +5,9 @@ import random
 import pytest
 
 import taxograph as tg
+from taxograph.errors import InputError
 from taxograph.store import summaries, verification
+from taxograph.store.cypher import limits
 from taxograph.store.queries import queries
 from tests.made_up import from_pairs
 
@@ -41,6 +43,18 @@ def test_each_answer_is_that_of_its_cypher_file(store, distinct_scores):
             assert store.query(name, params) == store.query(queries()[name].text, params)
     assert names(store, "roots") == ["bush", "t2", "t3", "t4"]
     assert names(store, "orphans") == ["alone", "apart"]
+
+
+def test_a_short_answer_makes_few_rows(tmp_path, monkeypatch):
+    with tg.open_store(tmp_path / "store.db") as store:
+        store.save(
+            from_pairs(PAIRS, lone=["alone"], scores={pair: n / 300 for n, pair in enumerate(PAIRS)}), "x"
+        )
+        monkeypatch.setattr(limits, "MAX_STEPS", 100)
+        assert (names(store, "roots"), names(store, "orphans")) == (["bush", "t0"], ["alone"])
+        assert [row["child"] for row in store.query("weakest_edges", limit=2)] == ["t1", "t2"]
+        with pytest.raises(InputError, match="more than 100 steps"):
+            store.query("leaves")
 
 
 def test_a_change_by_hand_that_keeps_every_total_is_seen(neo4j):
