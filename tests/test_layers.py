@@ -75,6 +75,16 @@ def test_no_modules_import_each_other():
     graphlib.TopologicalSorter(needs).prepare()
 
 
+def test_imports_by_name_hide_no_other_cycle():
+    """Commands are loaded lazily. `Taxonomy.to_rdflib` calls the exporter, against the flow."""
+    users = {
+        p.relative_to(PACKAGE).as_posix()
+        for p in PACKAGE.rglob("*.py")
+        if b"import_module(" in p.read_bytes()
+    }
+    assert users == {"cli/main.py", "model/taxonomy.py"}
+
+
 @pytest.mark.parametrize("call", ["--help", "list", "show x", "query roots"])
 def test_quick_commands_import_no_model_library(call, tmp_path):
     with tg.open_store(tmp_path / "taxograph.db") as store:

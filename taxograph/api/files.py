@@ -61,17 +61,18 @@ def read_taxonomy(
     )  # fmt: skip
     with stage("reading"), without_collection():
         if isinstance(path, str | os.PathLike):
-            return with_source(taxonomy.read_taxonomy(path, options), path)
-        return with_source(taxonomy.read_graph(path, options), "-")
+            return with_sources(taxonomy.read_taxonomy(path, options), path)
+        return with_sources(taxonomy.read_graph(path, options), "-")
 
 
-def with_source(taxonomy: Taxonomy, path: FilePath) -> Taxonomy:
-    """Notes the file that it was made from, so that no export writes over that unasked."""
+def with_sources(taxonomy: Taxonomy, *inputs: object) -> Taxonomy:
+    """Notes those of its inputs that are paths, so that no export writes over them unasked."""
     from taxograph.write.known_files import known_file
 
     if taxonomy.is_backup:  # Our JSON holds nothing that cannot be written again.
         return taxonomy
-    return replace(taxonomy, files=(known_file("source", path),))
+    sources = [known_file("source", each) for each in inputs if isinstance(each, str | os.PathLike)]
+    return replace(taxonomy, files=tuple(dict.fromkeys([*sources, *taxonomy.files])))
 
 
 def export(

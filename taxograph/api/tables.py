@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 
 from taxograph.model import Corpus, TaggedDocument, Taxonomy
 from taxograph.write.document_table import AnnotatedTable, Annotation
+from taxograph.write.guards import refuse_overwriting_input
 from taxograph.write.sheet import check_sheet_path, write_sheet
 
 if TYPE_CHECKING:
@@ -37,7 +38,7 @@ def tabulate_topics(
         return Annotation([*path, found.scores[-1] if found.scores else None, found.fits], [path])
 
     added = [*levels, "score", "fits"]
-    return _tabulate(corpus, map(annotation, assignments), added, levels, output, count_by, force)
+    return _tabulate(tree, corpus, map(annotation, assignments), added, levels, output, count_by, force)
 
 
 def tabulate_terms(
@@ -56,11 +57,12 @@ def tabulate_terms(
         return Annotation([TERM_SEPARATOR.join(names), sum(found.counts)], [(name,) for name in names])
 
     return _tabulate(
-        corpus, map(annotation, tagged), ["terms", "mentions"], ["term"], output, count_by, force
+        taxonomy, corpus, map(annotation, tagged), ["terms", "mentions"], ["term"], output, count_by, force
     )
 
 
 def _tabulate(
+    taxonomy: Taxonomy,
     corpus: Corpus,
     annotations: Iterable[Annotation],
     added: list[str],
@@ -72,6 +74,8 @@ def _tabulate(
     """Annotations are made as they are asked for, so every check here comes before the long work."""
     if output is not None:
         check_sheet_path(output, force=force)
+        if not force:
+            refuse_overwriting_input(taxonomy, corpus, output)
     own = corpus.rows()
     table = AnnotatedTable(own.header, added, [count_by] if isinstance(count_by, str) else count_by)
     rows = table.rows(own.rows, annotations)

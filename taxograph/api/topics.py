@@ -6,6 +6,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, Unpack
 
 from taxograph import parallel
+from taxograph.api.files import with_sources
 from taxograph.errors import SettingsError, did_you_mean
 from taxograph.induce.naming.protocol import Namer
 from taxograph.induce.topics.adaptive.encoding import NO_ENCODER, EncoderSource
@@ -71,7 +72,7 @@ def induce_topics(
         chosen = taxogen_settings(**common, **taxogen, encoder=_name_or_object(encoder))
         with parallel.running(jobs, scheduler) as runner:
             tree = induce_taxogen(corpus, chosen, runner, jobs)
-            return finished(tree, corpus, runner, jobs, excerpts=excerpts)
+            return with_sources(finished(tree, corpus, runner, jobs, excerpts=excerpts), documents)
 
     from taxograph.induce.topics.adaptive.build import induce_adaptive
 
@@ -79,7 +80,7 @@ def induce_topics(
     source = encoder_source(encoder, embeddings, corpus)
     settings = AdaptiveSettings(levels=totals, encoder=source, namer=namer, excerpts=excerpts, **common)
     with parallel.running(jobs, scheduler) as runner:
-        return induce_adaptive(corpus, settings, runner, under, jobs)
+        return with_sources(induce_adaptive(corpus, settings, runner, under, jobs), documents)
 
 
 def _name_or_object(encoder: EncoderChoice) -> str | Encoder | None:

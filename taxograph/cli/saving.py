@@ -24,10 +24,10 @@ def build_and_save(
     corpus: object = None,
 ) -> "tuple[str, Taxonomy]":
     """The name, and the taxonomy as stored. The store and the name are checked before `build` runs."""
-    from taxograph.api.files import with_source
+    from taxograph.api.files import with_sources
 
     name = name or default_name(source)
     with tg.open_store(store) as opened:
         opened.check_name(name, replace=replace)
-        taxonomy = with_source(build(), source)
+        taxonomy = with_sources(build(), source)
         return name, opened.save(taxonomy, name=name, replace=replace, rescue=True, corpus=corpus)

@@ -22,7 +22,7 @@ table_options = together(
         multiple=True,
         help="Print counts by this column; repeat it for more. Dates count by month.",
     ),
-    click.option("--force", is_flag=True, help="Write over a workbook that has other sheets."),
+    click.option("--force", is_flag=True, help="Write over the input, or a workbook that has other sheets."),
 )
 
 

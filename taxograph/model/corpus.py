@@ -41,6 +41,7 @@ class Corpus:
 
     shards: Callable[[], Iterable[Shard]]
     source_rows: Callable[[], CorpusRows | None] = lambda: None
+    path: str | None = None  # Of the file that it is read from.
 
     def rows(self) -> CorpusRows:
         """Plain text has the columns `id` and `text`."""

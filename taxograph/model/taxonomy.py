@@ -23,7 +23,7 @@ class Taxonomy(Hierarchy):
 
     def to_rdflib(self, *, base: str | None = None, owl: bool = False, scores: bool = True) -> "Graph":
         """The statements that `export` would write. `taxograph.to_rdflib` has more options."""
-        # Through the package's public names, so that the model depends on no exporter.
+        # The one call against the flow of data: users expect this method, and it needs the whole exporter.
         return import_module("taxograph").to_rdflib(self, base=base, owl=owl, scores=scores)
 
     def rows(self) -> list[dict[str, Any]]:

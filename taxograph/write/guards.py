@@ -1,4 +1,4 @@
-"""Refuses to write over what an export cannot write back."""
+"""Refuses to write over what an export or a table of results cannot write back."""
 
 import csv
 import os
@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator
 from pathlib import Path
 
 from taxograph.errors import InputError
-from taxograph.model import Taxonomy
+from taxograph.model import Corpus, Taxonomy
 from taxograph.write.formats import table_of
 from taxograph.write.known_files import FilePath, is_source
 from taxograph.write.options import WriteOptions
@@ -30,6 +30,22 @@ def refuse_losses(
     ):
         raise InputError(
             f"{os.fspath(path)} is what this taxonomy was made from, and may hold more than an export does; "
+            "write to another file, or give --force"
+        )
+
+
+def refuse_overwriting_input(taxonomy: Taxonomy, corpus: Corpus, path: FilePath) -> None:
+    """A table of results has the documents' cells as text, and no title rows, formulas or formatting."""
+    is_corpus = (
+        corpus.path
+        and Path(path).is_file()
+        and Path(corpus.path).is_file()
+        and Path(path).samefile(corpus.path)
+    )
+    if is_corpus or is_source(taxonomy, path):
+        what = "the input" if is_corpus else "what this taxonomy was made from"
+        raise InputError(
+            f"{os.fspath(path)} is {what}, and may hold more than would be written back; "
             "write to another file, or give --force"
         )
 

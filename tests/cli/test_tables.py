@@ -45,6 +45,16 @@ def test_the_users_rows_come_back_and_stay_text(cli, tmp_path):
     ]
 
 
+@pytest.mark.parametrize("output", ["./in.csv", "fruit.tsv"])
+def test_an_input_is_overwritten_only_with_force(cli, tmp_path, output):
+    (tmp_path / "in.csv").write_text("Tickets of November\n\n" + ROWS)
+    before = (tmp_path / output).read_bytes()
+    assert "--force" in cli("tag", "fruit", "in.csv", "-o", output, code=1).stderr
+    assert (tmp_path / output).read_bytes() == before
+    cli("tag", "fruit", "in.csv", "-o", output, "--force")
+    assert b"mentions" in (tmp_path / output).read_bytes()
+
+
 def test_records_and_plain_lines_become_tables_too(cli):
     records = '{"text": "a pear"}\n{"text": "an apple", "tags": ["a"]}\n'
     assert cli("tag", "fruit", "-", "-o", "-", input=records).stdout.splitlines() == [

@@ -178,3 +178,17 @@ def test_a_missing_value_in_a_series_or_data_frame_is_an_empty_document(blank, d
 def test_an_overlong_document_id_is_refused_on_reading():
     with pytest.raises(InputError, match=r"document 1: The document id .* 9,000 characters"):
         list(read_corpus([{"id": "x" * 9000, "text": "dogs"}]))
+
+
+@pytest.mark.parametrize(
+    ("index", "ids"),
+    [([7, 3], ["7", "3"]), (["a", "b"], ["a", "b"]), ([0, 1], ["1", "2"]), ([4, 4], ["1", "2"])],
+)
+def test_a_pandas_index_identifies_the_documents(index, ids):
+    texts = pd.Series(["dogs", "cats"], index=index)
+    for given in (texts, texts.to_frame(), texts.to_frame("body"), pd.DataFrame({"n": 1, "Text": texts})):
+        assert [record[:2] for record in read_corpus(given)] == list(zip(ids, texts, strict=True))
+    assert [record.id for record in read_corpus(pd.DataFrame({"ID": ["x", "y"], "text": texts}))] == [
+        "x",
+        "y",
+    ]

@@ -22,6 +22,11 @@ class NameThenAction(click.Group):
             args = [*args[1 : 1 + length], args[0], *args[1 + length :]]
         return super().parse_args(ctx, args)
 
+    def get_command(self, ctx: click.Context, cmd_name: str) -> click.Command | None:
+        if cmd_name == "redo":  # By spelling alone, click would suggest `remove`.
+            raise click.UsageError("There is no redo; to get an undone edit back, make it again", ctx)
+        return super().get_command(ctx, cmd_name)
+
 
 @click.group("edit", cls=NameThenAction, subcommand_metavar="ACTION [ARGS]...")
 @click.argument("name")

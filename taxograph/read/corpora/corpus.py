@@ -5,12 +5,13 @@ import os
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import islice, starmap
 from pathlib import Path
 from typing import Any
 
-from taxograph.errors import InputError
+from taxograph.errors import InputError, plural
 from taxograph.model import Corpus, Record, Shard
 from taxograph.model.corpus import SHARD_SIZE
 from taxograph.progress import note
@@ -20,7 +21,7 @@ from taxograph.read.corpora.rows import record_rows, table_rows
 from taxograph.read.files.encoding import check_encoding
 from taxograph.read.files.jsontext import parse_json, starts_with_record
 from taxograph.read.files.source import FilePath, Source, open_source, spooled
-from taxograph.read.tables.frames import is_frame, is_missing, records_of
+from taxograph.read.tables.frames import index_labels, is_frame, is_missing, records_of
 from taxograph.read.tables.table import TABLE_SUFFIXES, Table, heading, read_table
 
 _DOCUMENT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")
@@ -46,7 +47,7 @@ def read_corpus(
         return _from_python(source, wanted)
     if os.path.isdir(source):  # noqa: PTH112 (Path.is_dir raises on a name that is too long)
         return _from_folder(Path(source), encoding)
-    return _from_file(open_source(source, encoding), wanted)
+    return replace(_from_file(open_source(source, encoding), wanted), path=os.path.realpath(source))
 
 
 def _from_file(file: Source, wanted: Wanted) -> Corpus:
@@ -147,12 +148,20 @@ def _from_table(table: Table, wanted: Wanted) -> Corpus:
 
 
 def _from_python(source: Any, wanted: Wanted) -> Corpus:
+    index = None if wanted[1] else index_labels(source)
     if is_frame(source):  # A data frame iterates over its headings.
-        source = records_of(source)
+        if len(source.columns) == 1 and not wanted[0]:
+            name = str(source.columns[0])
+            source = [{name: cell} for record in records_of(source) for cell in record.values()]
+            wanted = name, *wanted[1:]
+        else:
+            source = records_of(source)
     elif isinstance(source, Mapping):
         source = [{"id": key, "text": text} for key, text in source.items()]
     elif isinstance(source, set | frozenset):
         source = sorted(source)
+    if index:
+        source = list(map(_with_id, source, index))
     if isinstance(source, bytes) or not isinstance(source, Iterable):
         raise InputError(f"A corpus is a path or an iterable of strings, not {type(source).__name__}")
     if hasattr(source, "__len__") and not isinstance(source, Iterator):
@@ -160,6 +169,12 @@ def _from_python(source: Any, wanted: Wanted) -> Corpus:
     # An iterator can be walked only once, and may not fit in memory.
     copy = spooled(starmap(_json_line, enumerate(source, 1)), "The corpus", ".jsonl", "utf-8")
     return _from_lines(copy, wanted, is_json=True)
+
+
+def _with_id(item: Any, id: str) -> dict[Any, Any]:
+    if not isinstance(item, dict):
+        return {"id": id, "text": item}
+    return item if any(heading(str(key)) == "id" for key in item) else {"id": id, **item}
 
 
 def _json_line(number: int, item: Any) -> bytes:
@@ -187,7 +202,7 @@ def _from_folder(folder: Path, encoding: str | None) -> Corpus:
     if not names:
         raise InputError(f"{folder} holds no .txt or .md file; give a folder of them, or one corpus file")
     if len(found) > len(names):
-        note(f"Passed over {len(found) - len(names):,} files in {folder} that are not text or Markdown.")
+        note(f"Skipped {plural(len(found) - len(names), 'file')} in {folder}: not text or Markdown.")
     read = partial(_file_records, folder.absolute(), encoding)
     starts = range(0, len(names), SHARD_SIZE)
     return Corpus(

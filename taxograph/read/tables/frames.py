@@ -16,6 +16,14 @@ def is_missing(value: Any) -> bool:
     return value is None or type(value).__name__ in ("NAType", "NaTType")
 
 
+def index_labels(value: Any) -> list[str] | None:
+    """The index of a pandas object, if it identifies the rows and does more than count them from 0."""
+    index = getattr(value, "index", None)
+    if index is None or not getattr(index, "is_unique", False) or list(index) == list(range(len(index))):
+        return None
+    return list(map(str, index))
+
+
 def records_of(frame: Any) -> list[dict[Any, Any]]:
     return frame.to_dicts() if hasattr(frame, "to_dicts") else frame.to_dict("records")
 

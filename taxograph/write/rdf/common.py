@@ -5,7 +5,7 @@ import math
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import suppress
 from typing import TypeVar
-from urllib.parse import quote
+from urllib.parse import quote, unquote
 
 from pyoxigraph import Literal, NamedNode, Triple
 
@@ -14,7 +14,7 @@ from taxograph.model import Taxonomy, Term
 from taxograph.model.graph import adjacency
 from taxograph.model.iris import PLACEHOLDER_BASE, has_scheme, resolved, slug, term_iris
 from taxograph.model.labels import all_labels, language_tag, prose, spaced
-from taxograph.model.namespaces import DCTERMS, OWL, OWN, RDF, RDFS, SKOS, XSD
+from taxograph.model.namespaces import DCTERMS, OWL, OWN, RDF, RDFS, SKOS, XSD, last_part
 from taxograph.progress import note
 from taxograph.write.options import WriteOptions
 from taxograph.write.verdicts import rejected_edges
@@ -65,8 +65,11 @@ def free_node(iri: str, base: str, taken: set[NamedNode]) -> NamedNode:
     try:
         node = NamedNode(resolved(iri, base))
     except ValueError:
+        local = quote(iri, safe="", errors="replace")
+        if has_scheme(iri):  # It keeps its last part, from which a concept without a label is named.
+            local += "/" + quote(unquote(last_part(iri)), safe="", errors="replace")
         try:
-            node = NamedNode(base + quote(iri, safe="", errors="replace"))
+            node = NamedNode(base + local)
         except ValueError as error:
             raise SettingsError(f"The base {base!r} is no valid IRI ({error}); give another") from error
     while node in taken:

@@ -7,6 +7,7 @@ from functools import cache
 from itertools import groupby
 from operator import attrgetter
 from typing import IO, Any
+from xml.parsers import expat
 
 from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, serialize
 
@@ -56,16 +57,27 @@ def _rdf_xml(triples: Iterable[Triple], prefixes: dict[str, str]) -> bytes:
         data = serialize(triples, None, RdfFormat.RDF_XML, prefixes=named) or b""
     except (OSError, ValueError) as error:
         raise InputError(f"RDF/XML cannot hold this vocabulary ({error}); export it as .ttl") from error
-    if found := re.search(
-        rb'<oxprefix: xmlns:oxprefix="([^"]*)"', data
-    ):  # The library's invalid last resort.
+    # What the library writes, invalidly, for an IRI that ends in no XML name.
+    if found := re.search(rb'<oxprefix: xmlns:oxprefix="([^"]*)"', data):
         raise InputError(f"RDF/XML cannot name {found[1].decode()!r}; export the vocabulary as .ttl")
+    _check_xml_names(data)
     cleaned = (
         data.translate(_CONTROLS_AS_SPACES).replace(b"\xef\xbf\xbe", b" ").replace(b"\xef\xbf\xbf", b" ")
     )
     if cleaned != data:
         warn("XML cannot hold control characters, so they became spaces; a .ttl file keeps them")
     return cleaned.replace(b"\r", b"&#13;")
+
+
+def _check_xml_names(data: bytes) -> None:
+    """The library follows XML's fifth edition. Most parsers, rdflib's among them, allow fewer letters."""
+    for name in () if data.isascii() else sorted(set(re.findall(rb"<([\w:.-]*+[\x80-\xff][^\s/>]*+)", data))):
+        try:
+            expat.ParserCreate().Parse(b"<%s/>" % name, True)
+        except expat.ExpatError:
+            raise InputError(
+                f"RDF/XML cannot name {name.decode()!r}; export the vocabulary as .ttl"
+            ) from None
 
 
 def _write_in_order(data: bytes, declarations: bytes, separator: bytes, file: IO[bytes]) -> None:
