@@ -24,6 +24,7 @@ class WantedNode(NamedTuple):
     links: Mapping[str, str]  # A state for each parent that the page knows of.
     top: bool | None
     merge_into: str | None
+    unmerged: bool  # An earlier file merged it, and the page has undone that.
 
 
 def read_nodes(entries: Any) -> list[WantedNode]:
@@ -32,8 +33,16 @@ def read_nodes(entries: Any) -> list[WantedNode]:
     for entry in entries:
         links = {link["parent"]: link["state"] for link in entry.get("links", ())}
         label, names = entry.get("label", entry["node"]), entry.get("known_names", ())
+        into = entry.get("merge_into")
         node = WantedNode(
-            entry["node"], label, entry.get("name"), names, links, entry.get("top"), entry.get("merge_into")
+            entry["node"],
+            label,
+            entry.get("name"),
+            names,
+            links,
+            entry.get("top"),
+            into,
+            into is None and "merge_into" in entry,
         )
         texts = node.node, node.name or "", node.merge_into or "", *names, *links
         if not all(isinstance(text, str) for text in texts) or not set(links.values()) <= set(LINK_STATES):
@@ -108,7 +117,12 @@ class _Review:
         return any(now not in _LINKED and state in _LINKED for _, now, state in self._differences(wanted))
 
     def _check_node(self, wanted: WantedNode) -> None:
-        if (node := self._find(wanted.node)) is None:
+        if (node := self._find(wanted.node)) is None and wanted.unmerged:
+            raise NotFoundError(
+                "A file cannot take back the merge that an earlier one made; "
+                "run `taxograph edit NAME undo` until that merge is undone, then apply this file again"
+            )
+        if node is None:
             raise NotFoundError("It has been merged or removed since")
         if wanted.name and node.name not in (tidy(wanted.name), *wanted.known_names):
             raise InputError(f"It has been renamed to {node.name!r} since")
@@ -122,15 +136,26 @@ class _Review:
         if others and (wanted.top or self._gains_a_parent(wanted)):
             raise InputError(f"It has been put under {some(others)} since")
 
+    def _move(self, wanted: WantedNode) -> tuple[Any, Any] | None:
+        """The old and the new parent, if one is rejected and one accepted: the log then says `Moved`."""
+        changes = self._differences(wanted)
+        left = [parent for parent, now, state in changes if now in _LINKED and state == "rejected"]
+        joined = [parent for parent, now, state in changes if now not in _LINKED and state == "accepted"]
+        return (left[0], joined[0]) if len(left) == len(joined) == 1 else None
+
     def _drop_links(self, wanted: WantedNode) -> None:
         if self.kind is log.TERMS:  # A topic leaves its parent by getting another.
+            left, _ = self._move(wanted) or (None, None)
             for parent, _, state in self._differences(wanted):
-                if state == "rejected":
+                if state == "rejected" and parent != left:
                     self._perform("reject", wanted, parent=parent)
                 elif state == "absent":
                     self._perform("reset", wanted, parent=parent, linked=False)
 
     def _add_links(self, wanted: WantedNode) -> None:
+        if move := self._move(wanted):
+            leaving = {"old_parent": move[0]} if self.kind is log.TERMS else {}
+            self._perform("move", wanted, parent=move[1], **leaving)
         has_one = sum(state in _LINKED for state in wanted.links.values()) == 1
         for parent, _, state in self._differences(wanted):
             if state == "proposed":

@@ -5,8 +5,9 @@ from typing import Any
 
 from taxograph.api.editing import Editor, Entry
 from taxograph.edit.protocol import NODE_FIELDS
-from taxograph.errors import InputError
-from taxograph.workbench.session import Session, View
+from taxograph.errors import ConflictError, InputError
+from taxograph.workbench.session import Session, View, revision_of
+from taxograph.workbench.terms import TermView
 from taxograph.workbench.texts import Texts
 
 Request = Mapping[str, Any]
@@ -19,6 +20,8 @@ def apply(session: Session, name: str, revision: str, requests: list[Request]) -
             entries = edit(store.edit(name, revision=_parsed(revision)), requests[0], session.texts.get(name))
     else:
         with session.view(name) as view, session.store() as store:
+            if revision != revision_of(view.reader.header):  # The store checks again, inside its write.
+                raise ConflictError("The taxonomy was changed elsewhere")
             translated = [_translated(view, request) for request in requests]
             entries = store.edit(name, revision=_parsed(revision)).apply(translated, together=True)
     return summary_of([entry.summary for entry in entries])
@@ -46,6 +49,8 @@ def _parsed(revision: str) -> tuple[str, int]:
 def _translated(view: View, request: Request) -> Request:
     """The page names nodes by id, except for the new node of `add`."""
     action = request.get("action")
+    if action == "add" and isinstance(view, TermView):
+        view.check_new(str(request.get("node")))
     nodes = set(NODE_FIELDS) - ({"node"} if action == "add" else set())
     edit = {f: view.reference(str(v)) if f in nodes and v is not None else v for f, v in request.items()}
     # `add` gives a term that exists one more parent.
@@ -61,7 +66,7 @@ def _move_document(editor: Editor, request: Request, texts: Texts | None) -> lis
 
 def _split(editor: Editor, request: Request, texts: Texts | None) -> list[Entry]:
     if texts is None:
-        raise InputError("A split needs the documents; start again with `taxograph serve NAME --corpus FILE`")
+        raise InputError("A split needs the documents; attach them first")
     if not isinstance(parts := request.get("parts"), int | None):
         raise InputError("The number of subtopics must be a whole number")
     return editor.split(str(request.get("node")), texts.corpus, parts, **texts.fields)

@@ -9,7 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 
 from taxograph import progress
-from taxograph.errors import NotFoundError, TaxographError, TaxographWarning
+from taxograph.errors import NotFoundError, TaxographError, TaxographWarning, spelled_as_flags
 
 
 @dataclass
@@ -33,7 +33,7 @@ class _Listener:
         yield lambda count: setattr(status, "done", status.done + count)
 
     def note(self, message: str) -> None:
-        self.status.notes.append(message)
+        self.status.notes.append(_without_flags(message))
 
 
 class Jobs:
@@ -55,20 +55,33 @@ class Jobs:
             raise NotFoundError("That job is not known; choose the file again")
         return self._statuses[id]
 
-    def _run(self, work: Callable[[], None], status: JobStatus) -> None:
-        with (
-            self._turn,
-            progress.listening(_Listener(status)),
-            warnings.catch_warnings(record=True) as warned,
-        ):
+    @contextmanager
+    def turn(self) -> Iterator[list[str]]:
+        """For any long work. The list gets its warnings at the end; Python can record only one thread's."""
+        messages: list[str] = []
+        with self._turn, spelled_as_flags(), warnings.catch_warnings(record=True) as warned:
             warnings.simplefilter("always", TaxographWarning)
+            yield messages
+        messages += (
+            _without_flags(str(each.message)) for each in warned if each.category is TaxographWarning
+        )
+
+    def _run(self, work: Callable[[], None], status: JobStatus) -> None:
+        with self.turn() as warned, progress.listening(_Listener(status)):
             status.stage = "starting"
             try:
                 work()
             except TaxographError as error:
-                status.error = str(error)
+                advice = ". That option is on the command line." if "--" in str(error) else ""
+                status.error = f"{error}{advice}"
             except Exception as error:
                 logging.getLogger(__name__).exception("A job failed")
                 status.error = f"It failed with {type(error).__name__}; the terminal shows the details"
-            status.notes += [str(each.message) for each in warned if each.category is TaxographWarning]
+        status.notes += warned
         status.finished = True
+
+
+def _without_flags(message: str) -> str:
+    """Less its advice on options, which the page does not have."""
+    fact, *advice = message.split("; ")
+    return "; ".join([fact, *(each for each in advice if "--" not in each)])

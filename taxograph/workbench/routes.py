@@ -1,25 +1,23 @@
 """What the workbench answers. Every address here stands behind the token."""
 
-import io
-import re
-import tempfile
+import json
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import asdict
 from importlib.resources import files
 from itertools import groupby
 from pathlib import Path
 from typing import Any, TypeVar
 
-from flask import Blueprint, Response, abort, current_app, jsonify, request, send_file
+from flask import Blueprint, Response, abort, current_app, jsonify, request
 
-from taxograph.api.exporting import export_stored
 from taxograph.errors import InputError, TaxographError
-from taxograph.workbench import creating, edits
+from taxograph.workbench import attaching, creating, downloads, edits
 from taxograph.workbench.paging import TOP, Wanted
 from taxograph.workbench.session import Session, revision_of
 from taxograph.workbench.topics import TopicView
 from taxograph.workbench.uploads import MAX_UPLOAD_BYTES
 from taxograph.write.explorer.template import PAGE_FILES, filled_page
-from taxograph.write.formats import FORMATS
 
 T = TypeVar("T")
 
@@ -131,7 +129,9 @@ def documents() -> dict[str, Any]:
     with _session().view(request.args["name"]) as view:
         if not isinstance(view, TopicView):
             raise InputError("Only a topic has documents")
-        return view.documents(request.args["id"], _count("offset"))
+        return view.documents(
+            request.args["id"], _count("offset"), _count("limit"), request.args.get("query", "")
+        )
 
 
 @blueprint.post("/api/edits")
@@ -149,26 +149,34 @@ def undo() -> dict[str, Any]:
 
 @blueprint.get("/api/export")
 def export() -> Response:
-    name, format = request.args["name"], request.args["format"]
-    if format not in FORMATS:
-        raise InputError(f"The format is one of {', '.join(FORMATS)}")
-    with tempfile.TemporaryDirectory() as folder, _session().own_store() as store:
-        export_stored(
-            store, name, path := Path(folder, f"export.{format}"), base=request.args.get("base") or None
-        )
-        content = io.BytesIO(path.read_bytes())
-    file_name = re.sub(r"\W+", "-", name) + path.suffix
-    return send_file(content, "application/octet-stream", as_attachment=True, download_name=file_name)
+    given = request.args
+    content, warnings = downloads.exported(
+        _session(), given["name"], given["format"], given.get("base") or None
+    )
+    headers = {"Content-Disposition": "attachment", "Taxograph-Warnings": json.dumps(warnings)}
+    return Response(content, mimetype="application/octet-stream", headers=headers)
+
+
+@contextmanager
+def _uploaded() -> Iterator[tuple[str, Path]]:
+    uploads = _session().uploads
+    id = uploads.add(request.args["file"], request.stream)
+    try:
+        yield id, uploads.path(id)
+    except TaxographError as error:
+        raise InputError(uploads.shortened(str(error))) from error
 
 
 @blueprint.post("/api/uploads")
 def upload() -> dict[str, Any]:
-    uploads = _session().uploads
-    id = uploads.add(request.args["file"], request.stream)
-    try:
-        return {"upload": id, **creating.preview(uploads.path(id))}
-    except TaxographError as error:
-        raise InputError(uploads.shortened(str(error))) from error
+    with _uploaded() as (id, path):
+        return {"upload": id, **creating.preview(path)}
+
+
+@blueprint.post("/api/corpus")
+def corpus() -> dict[str, Any]:
+    with _uploaded() as (_, path):
+        return {"documents": attaching.attach(_session(), request.args["name"], path)}
 
 
 @blueprint.post("/api/jobs")

@@ -16,6 +16,7 @@ from taxograph.workbench.topics import TopicView
 from taxograph.workbench.uploads import Uploads
 
 View = TermView | TopicView
+MOST_SEARCHED = 20_000  # Documents. Reading more again after each edit would be felt.
 
 
 def revision_of(header: Header) -> str:
@@ -70,10 +71,10 @@ class Session:
                 yield TermView(reader, self._suggested(reader.header), self.texts.get(name))
 
     def _tree(self, header: Header) -> Taxonomy:
-        """Without its documents a topic tree is small, so it is read whole and kept until it changes."""
+        """Read whole and kept until it changes; with its documents, if they are few enough to search."""
         revision, tree = self._trees.get(header.name, (None, None))
         if tree is None or revision != revision_of(header):
-            tree = self._store.load(header.name, artifacts=False, documents=False)
+            tree = self._store.load(header.name, artifacts=False, documents=header.documents <= MOST_SEARCHED)
             self._trees[header.name] = revision_of(header), tree
         return tree
 

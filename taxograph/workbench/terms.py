@@ -6,8 +6,8 @@ Each answer reads only what it shows, so its cost does not grow with the taxonom
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
 
-from taxograph.errors import InputError
-from taxograph.model import Edge, Term
+from taxograph.errors import InputError, NameTakenError, NotFoundError
+from taxograph.model import Edge, Term, tidy
 from taxograph.model.graph import adjacency, reachable
 from taxograph.model.search import match_rank
 from taxograph.store.reader import Reader
@@ -27,10 +27,17 @@ class TermView:
     def __init__(self, reader: Reader, suggestions: Suggestions, texts: Texts | None) -> None:
         self.reader, self.suggestions, self.texts = reader, suggestions, texts
 
-    @staticmethod
-    def reference(id: str) -> str:
+    def reference(self, id: str) -> str:
         """How an edit names the node."""
+        if not self.reader.terms([_number(id)]):
+            raise NotFoundError("That term has been merged or removed since")
         return f"#{id}"
+
+    def check_new(self, name: str) -> None:
+        """`add` would give a term that exists one more parent, which the user must ask for."""
+        for term in self.reader.terms(self.reader.search(name, MOST_MATCHES)):
+            if term.name == tidy(name):
+                raise NameTakenError(f"A term is already called {term.name!r}", f"#{term.id}")
 
     def summary(self) -> Facts:
         header = self.reader.header

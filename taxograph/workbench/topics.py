@@ -1,7 +1,9 @@
 """The rows and nodes of a stored topic tree, in the shapes that the page's `source.js` describes."""
 
+from collections import Counter
+
 from taxograph.edit.review import doubts
-from taxograph.errors import NotFoundError
+from taxograph.errors import NotFoundError, plural
 from taxograph.model import ROOT_KEY, Document, Taxonomy, Topic
 from taxograph.model.graph import reachable
 from taxograph.model.search import match_rank
@@ -9,10 +11,9 @@ from taxograph.model.views import ordered, proposed_keys, top_terms
 from taxograph.store.reader import Reader
 from taxograph.workbench.paging import TOP, Page, Wanted
 from taxograph.workbench.texts import Texts
-from taxograph.write.explorer.facts import TOPIC_TERMS, Facts, document_facts, rounded, topic_facts
+from taxograph.write.explorer.facts import TOPIC_TERMS, Facts, document_facts, link_of, rounded, topic_facts
 
 TILE_TERMS = 5
-DOCUMENTS_A_PAGE = 10
 MOST_CHARACTERS = 4000  # Of a document: enough to judge its topic by.
 
 
@@ -22,9 +23,10 @@ class TopicView:
         self._below, self._new = ordered(tree), proposed_keys(tree)
         self._groups = {key: place for place, key in enumerate(self._below[None])}
 
-    @staticmethod
-    def reference(id: str) -> str:
+    def reference(self, id: str) -> str:
         """How an edit names the node."""
+        if id not in self.tree.topic:
+            raise NotFoundError("That topic has been merged or removed since")
         return id
 
     def summary(self) -> Facts:
@@ -35,6 +37,7 @@ class TopicView:
             "links": topics,
             "unreviewed": len(doubts(self.tree)),
             "documents": documents,
+            "lacksTexts": self.texts is None and documents > 0,
             "terms": top_terms(self.tree, ROOT_KEY, TOPIC_TERMS),
         }
 
@@ -66,20 +69,26 @@ class TopicView:
             | {"path": path, "parents": [link], "runnersUp": []}
         )
 
-    def documents(self, id: str, offset: int) -> Facts:
-        """Those of the topic and all its subtopics, the typical ones first."""
-        if id not in self.tree.topic:
-            raise NotFoundError(f"No topic has the key {id!r} now; reload the page")
-        keys = sorted(reachable(self.tree.subtopics, id))
-        found = self.reader.documents(keys, offset, DOCUMENTS_A_PAGE + 1)
-        return {
-            "rows": list(map(self._document, found[:DOCUMENTS_A_PAGE])),
-            "more": len(found) > DOCUMENTS_A_PAGE,
-        }
+    def documents(self, id: str, offset: int, limit: int, query: str) -> Facts:
+        """Those of the topic and all its subtopics, the typical ones first; or its own that match a query."""
+        if query:
+            found = [each for each in self._matching(query) if each.topic == id][offset : offset + limit + 1]
+        else:
+            keys = sorted(reachable(self.tree.subtopics, self.reference(id)))
+            found = self.reader.documents(keys, offset, limit + 1)
+        return {"rows": list(map(self._document, found[:limit])), "more": len(found) > limit}
+
+    def _text(self, document: Document) -> str:
+        return (self.texts and self.texts.get(document.name, document.digest)) or document.excerpt or ""
+
+    def _matching(self, query: str) -> list[Document]:
+        """By id, or by text. Only case is ignored, since `search_key` is too slow for whole documents."""
+        words = query.casefold().split()
+        texts = ((each, f"{each.name} {self._text(each)}".casefold()) for each in self.tree.documents)
+        return [document for document, text in texts if all(word in text for word in words)]
 
     def _document(self, document: Document) -> Facts:
-        text = (self.texts and self.texts.get(document.name, document.digest)) or document.excerpt
-        shown = {"text": text and text[:MOST_CHARACTERS], "digest": document.digest}
+        shown = {"text": self._text(document)[:MOST_CHARACTERS], "digest": document.digest}
         return document_facts(document) | shown | {"topic": _named(self.tree.topic[document.topic])}
 
     def _row(self, key: str) -> Facts:
@@ -88,7 +97,7 @@ class TopicView:
         return _named(topic) | {
             "parent": parent["id"],
             "parentName": parent["name"],
-            "score": rounded(topic.score),
+            "score": rounded(link_of(topic).score),
             "status": topic.status,
             "childCount": len(self._below.get(key, ())),
             "size": topic.size,
@@ -109,7 +118,11 @@ class TopicView:
                 matches.append((False, found, -topic.size, topic.key, None))
             elif found := match_rank(wanted.query, terms):
                 matches.append((True, found, -topic.size, topic.key, terms[found[1]]))
-        return [self._row(key) | {"matched": term} for *_, key, term in sorted(matches)]
+        rows = {key: self._row(key) | {"matched": term} for *_, key, term in sorted(matches)}
+        for key, count in Counter(each.topic for each in self._matching(wanted.query)).most_common():
+            if key not in barred | rows.keys():
+                rows[key] = self._row(key) | {"matched": plural(count, "document"), "query": wanted.query}
+        return list(rows.values())
 
 
 def _named(topic: Topic) -> Facts:

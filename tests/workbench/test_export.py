@@ -18,6 +18,7 @@ def test_the_store_follows_the_page_through_an_undo(export):
     answer(page, "n", "Cheddar")
     assert page.text_content("#save") == "Save 2 edits"
     assert "Cheddar>cheese" in links(export.result())
+    assert [entry.action for entry in export.store.edit("t").log()] == ["move", "rename"]
     assert page.text_content("#save") == "Saved"
     assert page.text_content("#banner code") == "taxograph edit t apply t-review.json"
     page.reload()
@@ -35,6 +36,20 @@ def test_one_clash_leaves_the_other_verdicts_to_be_applied(export):
     export.store.edit("t").remove("tofu")
     with pytest.warns(TaxographWarning, match="tofu"):
         assert "cheddar>cheese" in links(export.result())
+
+
+def test_a_merge_that_was_applied_and_then_undone_in_the_page_says_how_to_undo_it(export):
+    page = export(food(), "#cheddar")
+    answer(page, "g", "brie")
+    export.result()
+    assert "now also under 'fruit'" in export.store.edit("t").log()[0].summary
+    press(page, "u")
+    file = export.saved_file()
+    with pytest.warns(TaxographWarning, match="taxograph edit NAME undo"):
+        export.store.edit("t").apply(file)
+    export.store.edit("t").undo(2)
+    export.store.edit("t").apply(file)
+    assert links(export.store.load("t")) == links(food())
 
 
 def test_two_tabs_of_one_file_share_their_verdicts(export):

@@ -150,7 +150,7 @@ def test_the_panel_shows_all_that_is_known_of_a_term_and_its_links(show):
     for text in (
         *("cheese", "0.15", "cheeses such as cheddar", "Source: llm (small-1)", "Rejected parentsfruit"),
         *("A hard cheese.", "ruчеддер", "641.3", "Scope noteNot the village", "Relatedapple", "invented"),
-        *("Exact matchhttps://example.org/q1", "Named bynamer"),
+        *("Exact matchhttps://example.org/q1", "Source of the namenamer"),
     ):
         assert text in shown
     assert page.locator("dd a").all_text_contents() == ["https://example.org/q1"]

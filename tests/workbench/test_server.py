@@ -107,12 +107,12 @@ def test_bad_requests_get_a_reason(call):
         assert (answer.status_code, bool(answer.json["error"])) == (400, True), answer.request.url
 
 
-@pytest.mark.filterwarnings("ignore:An edge list cannot hold")
 def test_the_page_offers_every_export_and_each_downloads(call):
     offered = call("/token/workbench/exporting.js").text
     for format in FORMATS:
         assert f' {format}: "' in offered
         assert call(f"/token/api/export?name=food&format={format}").data
+    assert "'salt'" in call("/token/api/export?name=food&format=tsv").headers["Taxograph-Warnings"]
 
 
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")

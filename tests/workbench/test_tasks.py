@@ -32,6 +32,9 @@ def test_a_taxonomy_is_finished_exported_and_undone(page, server, store):
     find(page, "cheese")
     answer(page, "+", "Gouda\nEdam")
     assert rows(page)[1:6] == ["cheese", "brie", "cheddar", "Edam", "Gouda"]
+    answer(page, "+", "salt")
+    assert "already called 'salt'" in page.text_content("#refusal")
+    press(page, "Escape")
     click(page, "Add a definition")
     reply(page, "Made from curd.", "Control+Enter")
     click(page, "Add a name")
@@ -57,7 +60,7 @@ def test_a_taxonomy_is_finished_exported_and_undone(page, server, store):
     page.select_option("#format", "tsv")
     with page.expect_download() as download:
         click(page, "Download")
-    assert download.value.suggested_filename == "food.tsv"
+    assert download.value.suggested_filename == "food-taxonomy.tsv"
     assert set(download.value.path().read_text().replace("\t", ">").splitlines()) == links(result)
 
     page.reload()
@@ -77,6 +80,18 @@ def test_tabs_and_scripts_never_overwrite_each_other_silently(page, server, stor
     assert store.load("food").find_term("Brie de Meaux")
     press(page, "Escape")
 
+    click(page, "Edit names")
+    store.edit("food").set_names("Brie de Meaux", ["theirs"])
+    reply(page, "brie\nmine", "Control+Enter")
+    assert page.input_value("#answer") == "mine\ntheirs"
+    press(page, "Control+Enter")
+    click(page, "Add a definition")
+    store.edit("food").define("Brie de Meaux", "A soft cheese.")
+    reply(page, "Runny.", "Control+Enter")
+    assert "A soft cheese." in page.text_content("#refusal")
+    assert store.load("food").find_term("Brie de Meaux").alt_names == ("mine", "theirs")
+    press(page, "Escape")
+
     store.edit("food").move("Brie de Meaux", "food")
     page.wait_for_selector(".card a:text-is('food')")
     assert "changed elsewhere" in page.text_content("#toast")
@@ -84,6 +99,8 @@ def test_tabs_and_scripts_never_overwrite_each_other_silently(page, server, stor
     server.close()
     press(page, "r")
     assert "not saved" in page.text_content("#banner")
+    click(page, row("cheese"))
+    assert (title(page), page.locator("#panel button").count()) == ("cheese", 0)
     assert "Brie de Meaux>food" in links(store.load("food"))
 
 
@@ -152,9 +169,27 @@ def test_uploaded_documents_become_topics_to_read_correct_and_update(page, serve
     page.drag_and_drop("blockquote >> nth=0", row(other.name))
     settled(page)
     assert home() == other.key
+    assert page.locator("cite").count() == min(20, leaf.size - 1)
     press(page, "u")
     assert home() == leaf.key
-    click(page, "Split")
+
+    server.session.texts.clear()  # As after a restart.
+    page.reload()
+    click(settled(page), "Split")
+    page.set_input_files("#file", file)
+    click(page, "Attach")
+    assert page.text_content("#toast") == f"Found {len(texts)} documents of this tree"
+    page.fill("#search", "T107")
+    press(page, "ArrowDown")
+    assert page.locator("blockquote p").all_text_contents() == [texts[107]]
+    click(page, "#export")
+    page.select_option("#format", "documents.csv")
+    with page.expect_download() as download:
+        click(page, "Download")
+    table = download.value.path().read_text("utf-8-sig").splitlines()
+    assert (table[0].split(",")[:3], len(table)) == (["Ticket ID", "Message", "topic_1"], len(lines))
+
+    click(opened(page, server, "tickets", f"#{leaf.key}"), "Split")
     reply(page, "2")
     assert len(store.load("tickets").subtopics[leaf.key]) == 2
 

@@ -141,6 +141,7 @@ def merge(draft: Draft, node: Term, into: Term) -> str:
     """`into` gains all that the other has, except parents that are above or below `into` already."""
     if node.id == into.id:
         raise InputError(f"{node.name!r} cannot be merged into itself; name two different terms")
+    had = {parent.id for parent in parents(draft, into)}
     for edge in draft.edges.take(child=node.id):
         if not (is_above(draft, into.id, edge.parent) or is_above(draft, edge.parent, into.id)):
             link_unless_rejected(draft, edge._replace(child=into.id))
@@ -156,7 +157,10 @@ def merge(draft: Draft, node: Term, into: Term) -> str:
     draft.root = into.id if draft.root == node.id else draft.root
     retire_merged(draft, node, into)
     draft.merged = [node.id, into.id]
-    return f"Merged {node.name!r} into {into.name!r}{_deprecation(node)}{_not_taken_over(draft, node, into)}"
+    gained = some(parent.name for parent in parents(draft, into) if parent.id not in had)
+    also = f", which is now also under {gained}" if gained and had else ""
+    notes = f"{also}{_deprecation(node)}{_not_taken_over(draft, node, into)}"
+    return f"Merged {node.name!r} into {into.name!r}{notes}"
 
 
 def remove(draft: Draft, node: Term, subtree: bool = False) -> str:

@@ -1,7 +1,7 @@
 // The dialog that downloads an export.
 
 import { ask } from "../explorer/dialogs.js";
-import { download, el } from "../explorer/dom.js";
+import { banner, download, el } from "../explorer/dom.js";
 import { send } from "./http.js";
 
 const FORMATS = {
@@ -21,13 +21,32 @@ const FORMATS = {
   json: "Everything, as a backup",
 };
 
-export function askExport(name) {
-  const options = Object.entries(FORMATS).map(([value, label]) => el("option", { value }, `${label} (.${value})`));
+const DOCUMENT_FORMATS = {
+  "documents.xlsx": "The documents with their topics, for Excel",
+  "documents.csv": "The documents with their topics",
+};
+
+/** Never the bare name, which the user's own source file may have. */
+function fileName(name, format) {
+  return format in DOCUMENT_FORMATS ? `${name}-with-topics.${extension(format)}` : `${name}-taxonomy.${format}`;
+}
+
+const extension = (format) => format.split(".").at(-1);
+
+export function askExport(name, { documents, lacksTexts }) {
+  const option = ([value, label]) => {
+    const isBarred = lacksTexts && value in DOCUMENT_FORMATS;
+    const text = `${label} (${isBarred ? "attach them first" : `.${extension(value)}`})`;
+    return el("option", { value, disabled: isBarred ? "" : null }, text);
+  };
+  const options = Object.entries({ ...(documents > 0 && DOCUMENT_FORMATS), ...FORMATS }).map(option);
   const format = el("select", { id: "format" }, options);
   const base = el("input", { id: "base", type: "url", placeholder: "https://example.org/vocabulary/" });
   const submit = async () => {
     const response = await send("export", { name, format: format.value, base: base.value });
-    download(await response.blob(), `${name}.${format.value}`);
+    download(await response.blob(), fileName(name, format.value));
+    const warnings = JSON.parse(response.headers.get("Taxograph-Warnings"));
+    if (warnings.length) banner("notice", warnings.join("\n"));
   };
   const body = [
     el("label.field", null, "Format", format),

@@ -3,6 +3,7 @@
 import { start } from "../explorer/app.js";
 import { $, banner, button, el, hideBanner } from "../explorer/dom.js";
 import { Conflict } from "../explorer/source.js";
+import { askDocuments } from "./attaching.js";
 import { askExport } from "./exporting.js";
 import { Outage, get, post } from "./http.js";
 
@@ -37,8 +38,11 @@ async function poll(onChange) {
   try {
     const before = seen;
     const now = await get("revision", { name });
-    if (isCutOff) hideBanner();
-    isCutOff = false;
+    if (isCutOff) {
+      isCutOff = false;
+      hideBanner();
+      return await onChange("The server is answering again");
+    }
     if (seen === before && now.revision !== seen.revision)
       await onChange("The taxonomy was changed elsewhere; this is the latest");
   } catch (error) {
@@ -80,9 +84,10 @@ start({
   summary,
   rows: (list, options) => get(`rows/${list}`, { name, ...options }),
   node,
-  documents: (id, offset) => get("documents", { name, id, offset }),
+  documents: (id, options) => get("documents", { name, id, ...options }),
+  attachDocuments: () => askDocuments(name),
   edit: (edits) => change("edits", { edits }),
   undo: () => change("undo", {}),
-  tools: () => [button("Export", () => askExport(name), { id: "export", symbol: "download" })],
+  tools: () => [button("Export", () => askExport(name, seen), { id: "export", symbol: "download" })],
   watch,
 }).catch((error) => banner("error", error.message, " ", el("a", { href: "." }, "All taxonomies")));

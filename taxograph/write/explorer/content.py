@@ -35,7 +35,7 @@ def content(taxonomy: Taxonomy) -> Content:
     below = ordered(taxonomy) if taxonomy.topics else _alphabetical(taxonomy)
     # Breadth first, so that the nodes seen first have their details in the first chunk.
     nodes: list[Any] = [None]
-    numbers = {None: 0}
+    numbers: dict[Any, int] = {None: 0}
     children = []  # For each link: 0 if it leads to the next new node, which is short to write.
     for node in nodes:
         for child in below.get(node, ()):
@@ -66,7 +66,7 @@ def _topics(tree: Taxonomy, numbers: Numbers, links: Links) -> Content:
         "keys": [topic.key for topic in topics],
         "new": [numbers[key] for key in proposed_keys(tree)],
         "sizes": [topic.size for topic in topics],
-        **_link_columns(tree.topic[child] for child, _ in links),
+        **_link_columns(facts.link_of(tree.topic[child]) for child, _ in links),
     }
     details = [
         {

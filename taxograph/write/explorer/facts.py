@@ -50,6 +50,11 @@ def topic_facts(tree: Taxonomy, topic: Topic) -> Facts:
     )
 
 
+def link_of(topic: Topic) -> Topic:
+    """A top topic has no parent to fit, so its score says nothing."""
+    return topic if topic.depth > 1 else topic._replace(score=None)
+
+
 def document_facts(document: Document) -> Facts:
     return filled(name=document.name, text=document.excerpt, batch=document.batch)
 

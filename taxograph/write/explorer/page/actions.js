@@ -1,60 +1,14 @@
 // What the user can do to a taxonomy. Each action asks the source for edits; the source has the rules.
 
 import { ask, askNode, askText, checkbox } from "./dialogs.js";
-import { banner, el, hideBanner, meter, plural, quoted, toast } from "./dom.js";
-import { Conflict, Refusal, TOP } from "./source.js";
-import { OVERVIEW, can, isNode, isTopics, keyOf, noun, state, targets, whileBusy } from "./state.js";
+import { el, meter, plural, quoted } from "./dom.js";
+import { edit, isEditing, verdict } from "./editing.js";
+import { Refusal, TOP } from "./source.js";
+import { OVERVIEW, can, isNode, isTopics, noun, state, targets } from "./state.js";
 import { PAGE } from "./tree.js";
-import { refresh, selectedNode } from "./view.js";
+import { selectedNode } from "./view.js";
 
 const THE_TOP = { id: TOP, name: "The top level" };
-
-let queue = Promise.resolve(); // Edits are made one after the other.
-let waiting = 0;
-const visited = []; // The selection before each step, for Undo to go back to.
-
-export const isEditing = () => waiting > 0;
-
-function inTurn(work) {
-  waiting++;
-  const done = whileBusy(() => queue.then(work)).finally(() => waiting--);
-  queue = done.catch(() => {});
-  return done;
-}
-
-/** Makes a change and shows the result. It throws if nothing was changed. */
-const change = (work, after) =>
-  inTurn(async () => {
-    try {
-      toast(await work());
-    } catch (error) {
-      if (error instanceof Conflict) await refresh();
-      throw error;
-    }
-    hideBanner();
-    await refresh(after()).catch((error) => banner("error", `The edit was saved. ${error.message}`));
-  });
-
-function edit(edits, after = {}) {
-  const before = state.selected;
-  return change(
-    () => state.source.edit(edits),
-    () => {
-      visited.push(before);
-      // The user may have gone on to another row meanwhile.
-      return keyOf(state.selected) === keyOf(before) ? after : {};
-    },
-  );
-}
-
-/** For actions without a dialog of their own to say it in. */
-const report = (error) => (error instanceof Refusal ? toast(error.message) : banner("error", error.message));
-
-/** A verdict is dropped while an edit is under way, since the link that it would judge is not in view yet. */
-const verdict =
-  (action) =>
-  (...given) =>
-    isEditing() || whileBusy(() => action(...given)).catch(report);
 
 const described = (rows) => (rows.length === 1 ? quoted(rows[0].name) : plural(rows.length, noun()));
 const parentOf = (row) => row.parent || null;
@@ -138,6 +92,15 @@ const merge = (rows, into) =>
     { follow: { id: into.id, name: into.name } },
   );
 
+/** For a dialog's `onConflict`: shows the other writer's text, since sending again would replace it. */
+const quoteTheirs = (node, field) => async () => {
+  const now = await state.source.node(node.id);
+  if (!now || now[field] === node[field]) return null;
+  return `This edit was not saved: someone else has just changed the ${field} to ${quoted(now[field] ?? "")}. Sending yours replaces theirs.`;
+};
+
+const linesOf = (text) => text.split("\n").filter((line) => line.trim());
+
 export function askName([row, other] = targets()) {
   if (!row || other) return;
   askText({
@@ -145,6 +108,7 @@ export function askName([row, other] = targets()) {
     value: row.name,
     confirm: "Rename",
     submit: (name) => name === row.name || edit([{ action: "rename", node: row.id, name }]),
+    onConflict: quoteTheirs(row, "name"),
     remedy: ({ other }) => other && [`Merge into ${quoted(other.name)}`, () => merge([row], other)],
   });
 }
@@ -167,12 +131,14 @@ export function askMerge(rows = targets()) {
 
 export function askNew(parent = state.selected) {
   if (!can("add") || parent.id === null) return;
+  let names = [];
   const submit = (text) => {
-    const names = text.split("\n").filter((name) => name.trim());
+    names = linesOf(text);
     if (!names.length) throw new Refusal("Give a name");
     const adds = names.map((name) => ({ action: "add", node: name, parent: parent.id || null }));
     return edit(adds, { follow: parent, open: true });
   };
+  const link = (other) => edit([{ action: "link", node: other.id, parent: parent.id }], { follow: parent, open: true });
   const title = `New ${noun()}s ${isNode(parent) ? `under ${quoted(parent.name)}` : "at the top level"}`;
   askText({
     title,
@@ -181,6 +147,11 @@ export function askNew(parent = state.selected) {
     enterSends: true,
     hint: "One a line: Shift+Enter starts another.",
     submit,
+    remedy: ({ other }) =>
+      other &&
+      names.length === 1 &&
+      !isTopics() &&
+      isNode(parent) && [`Put ${quoted(other.name)} here too`, () => link(other)],
   });
 }
 
@@ -209,21 +180,41 @@ export function askDefinition(node) {
     lines: 5,
     confirm: "Save",
     submit: (definition) => edit([{ action: "define", node: node.id, definition }]),
+    onConflict: quoteTheirs(node, "definition"),
   });
 }
 
 export function askOtherNames(node) {
+  let known = node.otherNames ?? [];
+  const takeInTheirs = async (input) => {
+    const theirs = (await state.source.node(node.id))?.otherNames ?? [];
+    const [added, removed] = [
+      theirs.filter((name) => !known.includes(name)),
+      known.filter((name) => !theirs.includes(name)),
+    ];
+    known = theirs;
+    input.value = [...new Set([...linesOf(input.value).filter((name) => !removed.includes(name)), ...added])].join(
+      "\n",
+    );
+    const hasChanged = added.length + removed.length > 0;
+    return (
+      hasChanged &&
+      "This edit was not saved: someone else has just changed these names. The list now has their changes and yours."
+    );
+  };
   askText({
     title: `Other names of ${quoted(node.name)}`,
     value: node.otherNames?.join("\n"),
     lines: 5,
     hint: "One a line.",
     confirm: "Save",
-    submit: (text) => edit([{ action: "names", node: node.id, names: text.split("\n").filter((name) => name.trim()) }]),
+    submit: (text) => edit([{ action: "names", node: node.id, names: linesOf(text) }]),
+    onConflict: takeInTheirs,
   });
 }
 
 export function askSplit(node) {
+  if (state.summary.lacksTexts) return state.source.attachDocuments();
   askText({
     title: `Split ${quoted(node.name)} into how many subtopics?`,
     hint: "Leave it empty to let the documents decide.",
@@ -276,9 +267,4 @@ export const moveDocumentTo = verdict(moveDocument);
 
 export function askTopic(document) {
   askNode({ title: "Move this document to…", confirm: "Move", submit: (topic) => moveDocument(document, topic) });
-}
-
-export function undo() {
-  const back = () => ({ follow: visited.pop() ?? state.selected });
-  return change(async () => `Undid: ${await state.source.undo()}`, back).catch(report);
 }

@@ -1,8 +1,9 @@
 // Starts the page on a source, and draws its header and panel.
 
-import { isEditing, undo } from "./actions.js";
 import { isAsking } from "./dialogs.js";
-import { $, banner, button, fill, plural, toast } from "./dom.js";
+import { readDocuments } from "./documents.js";
+import { $, banner, button, el, fill, plural, toast } from "./dom.js";
+import { isEditing, undo } from "./editing.js";
 import { listen } from "./input.js";
 import { list } from "./list.js";
 import { goldOnlyPanel, overview, severalPanel } from "./overview.js";
@@ -43,6 +44,15 @@ async function readTreemap(node) {
   return { rows, total: scope?.size ?? state.summary.documents, selected: node?.id, isLarge: !node };
 }
 
+/** How many documents of a topic with subtopics are in none of them. */
+const leftOver = (node, { rows }) => node.childCount && rows.reduce((left, row) => left - row.size, node.size);
+
+/** So that no button stays in view for a node that is no longer the selected one. */
+function drawUnreadable(error) {
+  drawTreemap((treemap = { rows: [] }));
+  fill($("panel"), el("h2", null, state.selected.name ?? "Overview"), el("p.definition", null, error.message));
+}
+
 /** `isCurrent` tells whether the node is still the selected one, once the rest has been read. */
 async function drawPanel(node, isCurrent) {
   const { source, selected, picked, summary } = state;
@@ -51,14 +61,15 @@ async function drawPanel(node, isCurrent) {
   const [narrower, siblings, documents, tiles] = await Promise.all([
     under(node?.childCount && node.id),
     under(node?.path.at(-2)?.childCount <= PAGE && node.parent), // A few of thousands would say nothing.
-    isTopics() && node && source.documents(node.id, 0),
+    isTopics() && node && readDocuments(node.id),
     isTopics() ? readTreemap(node) : treemap,
   ]);
   if (!isCurrent()) return;
   const hadFocus = $("panel").contains(document.activeElement);
   drawTreemap((treemap = tiles));
   if (picked.size) fill($("panel"), severalPanel());
-  else if (node) fill($("panel"), nodePanel({ ...node, documents, narrower, siblings }));
+  else if (node)
+    fill($("panel"), nodePanel({ ...node, documents, narrower, siblings, leftOver: leftOver(node, tiles) }));
   else fill($("panel"), selected.id === null ? goldOnlyPanel(selected) : overview());
   document.title = node ? `${node.name} · ${summary.title}` : summary.title;
   if (hadFocus) $("list").focus();
@@ -73,7 +84,7 @@ async function onOutsideChange(message) {
 
 export async function start(source) {
   state.source = source;
-  Object.assign(view.drawers, { header: drawHeader, panel: drawPanel });
+  Object.assign(view.drawers, { header: drawHeader, panel: drawPanel, unreadable: drawUnreadable });
   addEventListener("unhandledrejection", (event) => banner("error", event.reason.message));
   await whileBusy(view.start);
   listen();

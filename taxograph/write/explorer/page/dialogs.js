@@ -3,7 +3,7 @@
 import { $, button, el, fill } from "./dom.js";
 import { context } from "./list.js";
 import { searchKey } from "./search.js";
-import { Refusal, TOP } from "./source.js";
+import { Conflict, Refusal, TOP } from "./source.js";
 import { isTopics, state, whileBusy } from "./state.js";
 
 const SUGGESTIONS = 8;
@@ -45,8 +45,11 @@ export function ask({ title, body, confirm = "OK", isDanger = false, submit, rem
 const field = (tag, attributes) =>
   el(tag, { id: "answer", "aria-labelledby": "question", autocomplete: "off", ...attributes });
 
-/** One line of text; with `lines`, several, which Ctrl+Enter sends, or with `enterSends` Enter alone. */
-export function askText({ value = "", hint, lines, enterSends, submit, ...options }) {
+/**
+ * One line of text; with `lines`, several, which Ctrl+Enter sends, or with `enterSends` Enter alone.
+ * `onConflict(input)` may say what someone else has written meanwhile.
+ */
+export function askText({ value = "", hint, lines, enterSends, submit, onConflict, ...options }) {
   const onkeydown = (event) => {
     const sends = event.ctrlKey || event.metaKey || (enterSends && !event.shiftKey);
     if (event.key !== "Enter" || event.isComposing || !sends) return;
@@ -55,7 +58,15 @@ export function askText({ value = "", hint, lines, enterSends, submit, ...option
   };
   const input = lines ? field("textarea", { rows: lines, onkeydown }) : field("input", { maxlength: 1000 });
   input.value = value;
-  const form = ask({ ...options, body: [input, hint && el("p.muted", null, hint)], submit: () => submit(input.value) });
+  const send = async () => {
+    try {
+      await submit(input.value);
+    } catch (error) {
+      if (error instanceof Conflict) error.message = (await onConflict?.(input)) || error.message;
+      throw error;
+    }
+  };
+  const form = ask({ ...options, body: [input, hint && el("p.muted", null, hint)], submit: send });
   if (!lines) input.select();
 }
 

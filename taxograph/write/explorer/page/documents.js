@@ -1,26 +1,49 @@
 // A topic's documents, a page at a time.
 
 import { askTopic } from "./actions.js";
-import { button, el } from "./dom.js";
+import { button, el, quoted } from "./dom.js";
 import { linkTo, section } from "./parts.js";
 import { can, state, whileBusy } from "./state.js";
+import { select } from "./view.js";
 
 export const DOCUMENT_DRAG = "application/x-taxograph-document";
+const A_PAGE = 10;
 
-/** `node.documents` is the first page. */
+// How much of which topic is in view, so that an edit leaves the list as long as it was.
+let inView = { id: null };
+
+/** A topic that a search found through its documents shows only those. */
+export function readDocuments(id) {
+  const { query } = state.selected;
+  if (id !== inView.id || (query && query !== inView.query)) inView = { id, query, count: A_PAGE };
+  return state.source.documents(id, { query: inView.query, offset: 0, limit: inView.count });
+}
+
+function showAll(node) {
+  inView = { id: null };
+  select({ id: node.id, name: node.name, parent: node.parent });
+}
+
+/** `node.documents` is from `readDocuments`. */
 export function documentList(node) {
-  const box = el("div.documents");
-  let shown = 0;
+  const [box, own] = [el("div.documents"), inView];
   const append = ({ rows, more }) => {
-    shown += rows.length;
     box.append(...rows.map((document) => documentElement(document, node)));
+    own.count = Math.max(A_PAGE, box.children.length);
     next.hidden = !more;
   };
-  const next = button("More documents", () =>
-    whileBusy(async () => append(await state.source.documents(node.id, shown))),
-  );
+  const readOn = () =>
+    state.source.documents(node.id, { query: own.query, offset: box.children.length, limit: A_PAGE });
+  const next = button("More documents", () => whileBusy(async () => append(await readOn())));
   append(node.documents);
-  return shown > 0 && section(can("move_document") ? "Documents" : "Typical documents", box, next);
+  const remark = (text, label, action) => el("p.remark", null, `${text} `, button(label, action, { kind: "text" }));
+  const remarks = [
+    state.summary.lacksTexts &&
+      remark("The store keeps only excerpts of typical ones.", "Attach the documents", state.source.attachDocuments),
+    own.query && remark(`Those that match ${quoted(own.query)}.`, "Show all", () => showAll(node)),
+  ];
+  const title = can("move_document") ? "Documents" : "Typical documents";
+  return (box.children.length > 0 || own.query) && section(title, remarks, box, next);
 }
 
 function documentElement(document, node) {

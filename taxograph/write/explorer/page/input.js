@@ -4,6 +4,7 @@ import * as actions from "./actions.js";
 import { isAsking } from "./dialogs.js";
 import { DOCUMENT_DRAG } from "./documents.js";
 import { $ } from "./dom.js";
+import { isEditing, undo } from "./editing.js";
 import { list } from "./list.js";
 import { OVERVIEW, isNode, keyOf, state, targets } from "./state.js";
 import { canOpen, lineKey } from "./tree.js";
@@ -19,7 +20,7 @@ const COMMANDS = {
   g: actions.askMerge,
   "+": actions.askNew,
   delete: actions.askRemove,
-  u: actions.undo,
+  u: undo,
   "/": () => $("search").select(),
 };
 
@@ -99,7 +100,7 @@ function onKey(event) {
   if (event.target.matches("input, textarea, select")) return;
   const hasModifier = event.ctrlKey || event.metaKey;
   const runnerUp = /^[1-9]$/.test(key) && (() => actions.moveToRunnerUp(Number(key)));
-  const command = hasModifier ? key === "z" && !event.shiftKey && actions.undo : runnerUp || COMMANDS[key];
+  const command = hasModifier ? key === "z" && !event.shiftKey && undo : runnerUp || COMMANDS[key];
   if (!command) return;
   event.preventDefault();
   if (!event.repeat) command();
@@ -114,7 +115,7 @@ function leave() {
 function onListScroll() {
   list.draw();
   const line = list.lines[Number(document.querySelector(".row.more")?.dataset.at)];
-  if (line && !line.branch.revealed && !actions.isEditing()) view.loadMore(line);
+  if (line && !line.branch.revealed && !isEditing()) view.loadMore(line);
 }
 
 function onDragStart(event) {

@@ -65,10 +65,11 @@ async function edit(requests) {
 
 async function undo() {
   if (!review.steps.length) throw new Refusal("Nothing to undo");
-  const { summary } = review.steps.pop();
+  const { summary, edits } = review.steps.pop();
   replay();
   keep();
-  return summary;
+  const isSavedMerge = edits.some(({ action, node }) => action === "merge" && review.spokenOf[node]?.into);
+  return isSavedMerge ? `${summary}. If you have applied that merge, also run taxograph edit undo` : summary;
 }
 
 const shellWord = (word) => (/^[\p{L}\p{N}_.-]+$/u.test(word) ? word : `'${word.replaceAll("'", "'\\''")}'`);

@@ -10,6 +10,7 @@ import { can, isTopics, noun, state } from "./state.js";
 
 const MOST_CRUMBS = 6;
 const NUMBER_KEYS = 9;
+const COHERENCE = "How often its best terms occur together, from -1 to 1. Compare it between topics of one tree.";
 
 /** Besides the source's fields, `node` has the first page of its `documents`, `narrower` terms and `siblings`. */
 export function nodePanel(node) {
@@ -68,12 +69,13 @@ function topicBody(node) {
   const figures = [
     figure(node.size === 1 ? "document" : "documents", thousands(node.size)),
     all > 0 && figure("of the corpus", `${((100 * node.size) / all).toFixed(1)}%`),
-    node.coherence != null && figure("coherence", node.coherence.toFixed(2)),
+    node.coherence != null && figure("coherence", node.coherence.toFixed(2), COHERENCE),
+    node.leftOver > 0 && figure("in no subtopic", thousands(node.leftOver)),
     node.childCount > 0 && figure(node.childCount === 1 ? "subtopic" : "subtopics", thousands(node.childCount)),
   ];
   const about = properties([
     ["Key", el("code", null, node.key)],
-    ["Named by", sourceOf(node)],
+    ["Source of the name", sourceOf(node)],
   ]);
   return el(
     "div.columns",
@@ -133,7 +135,7 @@ function termFacts(node) {
   const labels = (node.labels ?? []).filter(([kind]) => kind !== "definition");
   const about = [
     ["IRI", node.iri && webLink(node.iri)],
-    ["Named by", sourceOf(node)],
+    ["Source of the name", sourceOf(node)],
     ["Occurrences", node.frequency != null && thousands(node.frequency)],
     ...(node.columns ?? []),
   ];

@@ -6,7 +6,8 @@ import { el, present } from "./dom.js";
 export const section = (title, ...children) =>
   present(children).length > 0 && el("section", null, el("h3", null, title), children);
 
-export const figure = (label, value) => el("div.figure", null, el("b", null, value), el("span", null, label));
+export const figure = (label, value, title) =>
+  el("div.figure", { title }, el("b", null, value), el("span", null, label));
 
 /** A term that only the gold has gets no link. */
 export const linkTo = (row) =>

@@ -11,7 +11,9 @@
  *   Options also hold `offset` and `limit`. A search leaves out what is at or under `outside`.
  * @property {(id: string, parent?: string) => Promise<object|null>} node All that the panel shows, with the path
  *   from the top through `parent`. Null if there is no such node.
- * @property {(id: string, offset: number) => Promise<{rows: object[], more: boolean}>} documents A topic's.
+ * @property {(id: string, options: object) => Promise<{rows: object[], more: boolean}>} documents A page of a
+ *   topic's: from `offset`, up to `limit`, and with a `query` only those that match.
+ * @property {() => void} [attachDocuments] Asks for the corpus, where the summary says `lacksTexts`.
  * @property {(edits: object[]) => Promise<string>} edit Makes them as one step, and says what it did.
  * @property {() => Promise<string>} undo Takes the last step back, and says what that was.
  * @property {() => HTMLElement[]} tools Its own buttons for the header.

@@ -7,6 +7,7 @@ const HUES = [255, 160, 60, 320, 205, 20, 125, 290, 90, 350, 185, 235];
 const CAPTION_HEIGHT = 24;
 const TEXT_LINE = 15;
 const GAP = 3;
+const LEFT_OVER = { id: null, name: "In no subtopic", terms: [], below: [], group: 0 };
 const NARROW_FRAME = 480; // Below this, a second level would leave no room for names.
 
 export const hueOf = (row) => HUES[row.group % HUES.length];
@@ -39,16 +40,14 @@ function squarify(items, x, y, width, height) {
   return tiles;
 }
 
-/** `total` is the parent's size: documents that are in none of `rows` leave their share empty. */
+/** `total` is the parent's size: documents that are in none of `rows` get a tile of their own. */
 function tiles(rows, total, [x, y, width, height]) {
   const items = rows.map((row) => ({ row, weight: total ? row.size : 1 + row.childCount }));
   const own = total && total - items.reduce((sum, item) => sum + item.weight, 0);
-  const largestFirst = [...items, { weight: own }]
+  const largestFirst = [...items, { row: { ...LEFT_OVER, size: own }, weight: own }]
     .filter((item) => item.weight > 0)
     .sort((a, b) => b.weight - a.weight);
-  return squarify(largestFirst, x, y, width, height).filter(
-    ({ row, box }) => row && Math.min(box[2], box[3]) > 2 * GAP,
-  );
+  return squarify(largestFirst, x, y, width, height).filter(({ box }) => Math.min(box[2], box[3]) > 2 * GAP);
 }
 
 function tileElement({ row, box: [x, y, width, height] }, kind, selected) {
@@ -56,10 +55,10 @@ function tileElement({ row, box: [x, y, width, height] }, kind, selected) {
   const place = `left:${x}px;top:${y}px;width:${width - GAP}px;height:${height - GAP}px`;
   const isRoomy = kind === "leaf" && lines > 1;
   const attributes = {
-    href: addressOf(row),
+    href: row.id === null ? null : addressOf(row),
     tabindex: -1,
     title: `${row.name} (${plural(row.size, "document")})`,
-    "aria-current": row.id === selected ? "true" : null,
+    "aria-current": row.id !== null && row.id === selected ? "true" : null,
     style: `${place};--hue:${hueOf(row)};--lines:${isRoomy ? lines - 1 : 1}`,
   };
   const terms = isRoomy && lines > 4 && width > 110 && el("small", null, row.terms.join(", "));

@@ -24,7 +24,7 @@ let wanted = tree; // The list last asked for, which may still be on its way.
 let details = Promise.resolve(null);
 
 /** Set by `app.js`: they draw what this module only coordinates. */
-export const drawers = { header: null, panel: null };
+export const drawers = { header: null, panel: null, unreadable: null };
 
 /** What the source says of the selected node. */
 export const selectedNode = () => details;
@@ -87,7 +87,10 @@ export function select(row, { history = "push", at = null, keepPicked = false } 
   list.scrollToHighlight();
   if (!state.query && list.at >= 0) places[state.tab] = { key: keyOf(row), at: list.at };
   setAddress(history);
-  return whileBusy(() => showSelected({ reveal: at === null }));
+  return whileBusy(() => showSelected({ reveal: at === null })).catch((error) => {
+    drawers.unreadable(error);
+    throw error;
+  });
 }
 
 export const selectLine = (at, options) => select(list.lines[at].row, { ...options, at });
