@@ -1,11 +1,8 @@
 // Requests to the workbench's server. Addresses are relative, so each carries the page's token.
 
-import { Conflict, Refusal } from "../explorer/source.js";
+import { Conflict, Outage, Refusal } from "../explorer/source.js";
 
 const GONE = "The server is not answering. Start taxograph serve again, and open the address that it prints.";
-
-/** The server or its store is out of reach, or failed. */
-export class Outage extends Error {}
 
 export async function send(path, query = {}, options = {}) {
   const pairs = Object.entries(query).flatMap(([name, value]) => [value ?? []].flat().map((each) => [name, each]));

@@ -2,10 +2,10 @@
 
 import { start } from "../explorer/app.js";
 import { $, banner, button, el, hideBanner } from "../explorer/dom.js";
-import { Conflict } from "../explorer/source.js";
+import { Conflict, Outage } from "../explorer/source.js";
 import { askDocuments } from "./attaching.js";
 import { askExport } from "./exporting.js";
-import { Outage, get, post } from "./http.js";
+import { get, post } from "./http.js";
 
 const POLL_MILLISECONDS = 2000;
 const name = new URLSearchParams(location.search).get("name");

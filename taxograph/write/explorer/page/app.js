@@ -8,7 +8,7 @@ import { listen } from "./input.js";
 import { list } from "./list.js";
 import { goldOnlyPanel, overview, severalPanel } from "./overview.js";
 import { nodePanel } from "./panel.js";
-import { TOP } from "./source.js";
+import { Outage, TOP } from "./source.js";
 import { isTopics, state, whileBusy } from "./state.js";
 import { themeButton } from "./theme.js";
 import { PAGE } from "./tree.js";
@@ -85,7 +85,10 @@ async function onOutsideChange(message) {
 export async function start(source) {
   state.source = source;
   Object.assign(view.drawers, { header: drawHeader, panel: drawPanel, unreadable: drawUnreadable });
-  addEventListener("unhandledrejection", (event) => banner("error", event.reason.message));
+  addEventListener("unhandledrejection", (event) => {
+    banner("error", event.reason.message);
+    if (event.reason instanceof Outage) event.preventDefault(); // It is no fault of the script.
+  });
   await whileBusy(view.start);
   listen();
   addEventListener("resize", () => {

@@ -43,3 +43,6 @@ export class Refusal extends Error {
 
 /** An edit that was not made because the taxonomy has changed since the page last read it. */
 export class Conflict extends Error {}
+
+/** The server or its store is out of reach, or failed. */
+export class Outage extends Error {}

@@ -77,7 +77,7 @@ export function drawTreemap({ rows, total, selected, isLarge }) {
     const [x, y, width, height] = tile.box;
     const room = [x + GAP, y + CAPTION_HEIGHT, width - 2 * GAP, height - CAPTION_HEIGHT - GAP];
     const hasRoom = frame.clientWidth > NARROW_FRAME && Math.min(room[2], room[3]) > CAPTION_HEIGHT;
-    const inner = hasRoom ? tiles(tile.row.below, tile.row.size, room) : [];
+    const inner = hasRoom && tile.row.below.length ? tiles(tile.row.below, tile.row.size, room) : [];
     const outer = tileElement(tile, inner.length ? "parent" : "leaf", selected);
     return [outer, inner.map((each) => tileElement(each, "leaf", selected))];
   });
