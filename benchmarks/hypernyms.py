@@ -1,4 +1,4 @@
-"""Quality of the is-a inducers and of `expand`, on golds that nothing was trained or tuned on.
+"""Quality of the is-a inducers and of `expand`, on golds that nothing was trained on.
 
 python -m benchmarks.hypernyms [ranker] [forest] [official] [languages] [zafar] [expand]
 """
@@ -114,21 +114,17 @@ def ranker() -> None:
 
 
 def forest() -> None:
-    """No root is named: the whole list; then its leaves, and a few siblings, where no edge is right."""
+    """No root is named: whole lists; then lists of leaves, where every edge between two terms is wrong."""
+    with_mean(
+        [
+            {"gold": name, "F1": score(name, tg.induce_hypernyms(lines(f"{name}.terms")).pairs())}
+            for name in [*texeval(CLEAN), *OTHERS]
+        ]
+    )
     rows = []
-    for name in [*texeval(CLEAN), *OTHERS]:
-        children = adjacency(sorted((parent, child) for child, parent in edges(name)))
-        families = [[term for term in family if term not in children][:8] for family in children.values()]
-        flat = [tg.induce_hypernyms(family) for family in families if len(family) > 1]
-        leaves = tg.induce_hypernyms([term for term in lines(f"{name}.terms") if term not in children])
-        rows.append(
-            {
-                "gold": name,
-                "F1, whole list": score(name, tg.induce_hypernyms(lines(f"{name}.terms")).pairs()),
-                "leaves given a parent": len(leaves.edges) / len(leaves.terms),
-                "siblings given a parent": sum(len(t.edges) for t in flat) / sum(len(t.terms) for t in flat),
-            }
-        )
+    for path in sorted((GOLD / "flat").glob("*.tsv")):
+        flat = tg.induce_hypernyms([child for child, _ in edges(f"flat/{path.stem}")], invent_headings=False)
+        rows.append({"leaves of": path.stem, "under another leaf": len(flat.edges) / len(flat.terms)})
     with_mean(rows)
 
 

@@ -1,6 +1,6 @@
 """Speed of is-a induction, beside the encoding that it cannot do without.
 
-python -m benchmarks.hypernyms_speed [encoding] [growth]
+python -m benchmarks.hypernyms_speed [encoding] [growth] [memory]
 """
 
 import random
@@ -12,6 +12,7 @@ from pathlib import Path
 
 import taxograph as tg
 from benchmarks.measure import DATA, TAXOGRAPH, Run, table, timed
+from taxograph.induce.hypernyms.concepts import MAX_TERMS
 from taxograph.terms.wordnet import load_wordnet
 from taxograph.vectors.encoder import load_encoder
 
@@ -69,7 +70,23 @@ def growth() -> None:
     )
 
 
+def memory() -> None:
+    """The longest list allowed: nouns and made-up compounds of them. Then new terms in what was stored."""
+    wordnet, rng = load_wordnet(), random.Random(0)
+    nouns = [word for word, use in zip(wordnet.words, wordnet.uses[0], strict=True) if use]
+    modifiers = [noun for noun in nouns if noun.isalpha()]
+    compounds = (f"{rng.choice(modifiers)} {rng.choice(nouns)}" for _ in range(MAX_TERMS))
+    terms = list(dict.fromkeys([*nouns, *compounds]))
+    with tempfile.TemporaryDirectory() as folder:
+        listed, new, store = (Path(folder, name) for name in ("terms.txt", "new.txt", "store.db"))
+        listed.write_text("\n".join(terms[: MAX_TERMS - 1]), "utf-8")
+        new.write_text("\n".join(terms[-1000:]), "utf-8")
+        for call in (["hypernyms", listed, "--root", "entity"], ["expand", "terms", new]):
+            run = timed([*TAXOGRAPH, *call, "--store", store])
+            table([{"command": call[0], "seconds": run.seconds, "MB": run.megabytes}])
+
+
 if __name__ == "__main__":
-    parts = {part.__name__: part for part in (encoding, growth)}
+    parts = {part.__name__: part for part in (encoding, growth, memory)}
     for chosen in sys.argv[1:] or parts:
         parts[chosen]()

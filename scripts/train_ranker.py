@@ -1,190 +1,157 @@
 """Rebuilds the ranker's weights from a folder of hierarchies, or validates its settings.
 
 python -m scripts.train_ranker FOLDER               # writes the weights into the package
-python -m scripts.train_ranker FOLDER --validate    # leaves out one source at a time
+python -m scripts.train_ranker FOLDER --validate 0  # holds out a fold of the sources: 0, 1 or 2
 
 The model card lists the files that FOLDER must hold.
 """
 
 import argparse
 import random
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
-from dataclasses import replace
-from functools import partial
 from pathlib import Path
 
 import numpy as np
-from scipy.linalg import block_diag
 from threadpoolctl import threadpool_limits
 
 from benchmarks.measure import table
-from scripts.hierarchies import BLURRED, MIXED, SMALLEST, Pairs, Task, forests, leaking, reported_terms, tasks
-from scripts.train_projection import train_projection, wordnet_pairs
-from taxograph.induce.hypernyms.concepts import gather
-from taxograph.induce.hypernyms.phrases import Phrase
-from taxograph.induce.hypernyms.ranker.context import FeatureContext
-from taxograph.induce.hypernyms.ranker.graph_features import graph_table
-from taxograph.induce.hypernyms.ranker.network import Examples, Network, train, untrained
-from taxograph.induce.hypernyms.ranker.pair_features import pair_table
-from taxograph.induce.hypernyms.ranker.placing import edge_matrix, leaves
-from taxograph.induce.hypernyms.ranker.projection import Projection
-from taxograph.induce.hypernyms.ranker.rounds import rank, two_rounds
-from taxograph.induce.hypernyms.ranker.scorer import as_english
-from taxograph.induce.hypernyms.ranker.string_features import string_features
-from taxograph.induce.hypernyms.ranker.table import FeatureTable
-from taxograph.induce.hypernyms.ranker.weights import Weights, save_weights
-from taxograph.induce.hypernyms.ranker.wordnet_features import wordnet_features
+from scripts import train_networks
+from scripts.hierarchies import FOLDS, MASKED_WORDNET, WORDNET, hierarchies, projection_hierarchies
+from scripts.leak_filter import reported_terms
+from scripts.term_lists import TermList, branch_lists, derived_lists, mixed_lists
+from scripts.train_projection import encoded, train_projection
+from scripts.training_examples import LabelledList
+from taxograph.induce.hypernyms.ranker.multilingual import SpaceMap
+from taxograph.induce.hypernyms.ranker.projection import ParentProjection
+from taxograph.induce.hypernyms.ranker.rounds import second_round
+from taxograph.induce.hypernyms.ranker.weights import PROBE, Weights, save_weights
 from taxograph.induce.hypernyms.selection import choose, cut_off
-from taxograph.vectors.encoder import load_encoder
+from taxograph.vectors.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, load_encoder
 
 Encode = Callable[[list[str]], np.ndarray]
-HIDDEN, MEMBERS = (32, 16), 3
-STEPS, RATE = 1500, 4e-3
-DECAY = 3.0
-BALANCE = 0.6  # 0 weighs every term alike, 1 every source.
-CUT_OFFS, SHARES = (0, 0.1, 0.15, 0.2, 0.25), (0.3, 0.4, 0.5)
+# Terms that the networks take from one source in one language. Both are passed by the last list.
+ENGLISH_TERMS, OTHER_TERMS = 2200, 250
+# Polyhierarchies, whose branches repeat the same edges.
+REPETITIVE, REPETITIVE_SHARE = ("kbpedia_general", "kbpedia_products", "chebi", "cell_ontology"), 0.45
+# Shares of the lists, so that one set of networks serves every case.
+DERIVED_SHARE, ROOTLESS_SHARE, DEFINED_SHARE, UNPROJECTED_SHARE = 0.6, 0.2, 0.35, 0.08
+ANCHORS, ANCHOR_CHARACTERS = 7000, 25  # English terms that both encoders read, to fit the map between them.
+CUT_OFF_SHARES = (0.3, 0.4, 0.5, 0.6)
 
 
-def blur(phrases: Sequence[Phrase]) -> list[Phrase]:
-    """Two terms in three get a first word that WordNet does not know."""
-    chance = random.Random(0)
-    hidden = (p._replace(text="", words=("?", *p.head[1:]), head=("?", *p.head[1:])) for p in phrases)
-    return [p if chance.random() < 0.35 else other for p, other in zip(phrases, hidden, strict=True)]
+def cached(name: str) -> Encode:
+    encoder, vectors = load_encoder(name), {}
+
+    def encode(texts: list[str]) -> np.ndarray:
+        new = sorted(set(texts) - vectors.keys())
+        vectors.update(zip(new, encoder.encode(new).astype(np.float16), strict=True))
+        return np.array([vectors[text] for text in texts], np.float32)
+
+    return encode
 
 
-class TrainingList:
-    """A term list with its answers. A pair is the number `child * size + parent`."""
+def fit_projections(lists: Sequence[TermList], encode: Encode) -> list[ParentProjection]:
+    """One without each fold, then one on everything.
 
-    def __init__(
-        self, task: Task, encode: Encode, projection: Projection | None, forest: bool = False
-    ) -> None:
-        concepts = gather(task.names, task.root, task.language)
-        self.task, phrases = task, as_english(concepts.phrases, task.language)
-        lexical = string_features(phrases) | wordnet_features(
-            blur(phrases) if task.source == BLURRED else phrases
-        )
-        context = FeatureContext.of(lexical, encode([p.text for p in phrases]), projection, concepts.root)
-        self.context = replace(context, forest=forest)
-        self.first_table = pair_table(self.context)
-        number = {name: row for row, spellings in enumerate(concepts.spellings) for name in spellings}
-        size = self.context.size
-
-        def numbered(pairs: Pairs) -> np.ndarray:
-            return np.unique(
-                [number[a] * size + number[b] for a, b in pairs if number[a] != number[b]]
-            ).astype(int)
-
-        self.gold, self.hidden = numbered(task.pairs), numbered(task.hidden)
-        self.edges = edge_matrix([divmod(pair, size) for pair in self.gold.tolist()], size)
-        # A term whose only edge is hidden has no answer, and the root asks no question.
-        unanswered = np.setdiff1d(self.hidden // size, self.gold // size)
-        self.rows = np.array(
-            [row for row in range(size) if row != concepts.root and row not in unanswered], int
-        )
-
-    def among(self, pairs: np.ndarray, shortlist: np.ndarray) -> np.ndarray:
-        return (shortlist >= 0) & np.isin(
-            np.arange(len(shortlist))[:, None] * len(shortlist) + shortlist, pairs
-        )
-
-    def examples(self, table: FeatureTable, rows: np.ndarray, weight: float) -> Examples:
-        allowed = (table.shortlist >= 0) & ~self.among(self.hidden, table.shortlist)
-        right = self.among(self.gold, table.shortlist)
-        return Examples(table.inputs(rows)[1], allowed[rows], right[rows], np.full(len(rows), weight))
+    The networks learn from the first kind, and so trust the projection as far as it deserves on new subjects.
+    """
+    rng = random.Random(0)
+    lists = [each for each in lists if each.language == "en" and each.source not in (WORDNET, MASKED_WORDNET)]
+    kept = [each for each in lists if each.source not in REPETITIVE or rng.random() < REPETITIVE_SHARE]
+    examples = [encoded(each, encode) for each in kept]
+    return [train_projection([e for e in examples if e.fold != fold]) for fold in range(len(FOLDS) + 1)]
 
 
-def fit(
-    lists: Sequence[TrainingList],
-    tables: Sequence[FeatureTable],
-    *,
-    placing: bool = False,
-    members: int = MEMBERS,
-) -> Network:
-    """Networks from different starts, joined side by side into one that averages their scores."""
-    sizes = Counter(example.task.source for example in lists for _ in example.rows)
-    parts = [
-        example.examples(
-            table, leaves(example.edges) if placing else example.rows, sizes[example.task.source] ** -BALANCE
-        )
-        for example, table in zip(lists, tables, strict=True)
-    ]
-    examples = Examples(*map(np.concatenate, zip(*parts, strict=True)))
-    learn = partial(train, examples=examples, steps=STEPS, rate=RATE, decay=DECAY)
-    networks = [
-        learn(untrained(tables[0].inputs(np.arange(1))[0], examples, HIDDEN, seed), seed=seed)
-        for seed in range(members)
-    ]
-    bottom, middle, top = zip(*(network.weights for network in networks), strict=True)
-    weights = [
-        np.hstack(bottom),
-        np.vstack([block_diag(*(each[:-1] for each in middle)), np.hstack([each[-1] for each in middle])]),
-        np.vstack([*(each[:-1] for each in top), sum(each[-1] for each in top)]) / members,
-    ]
-    return networks[0]._replace(weights=weights)
+def fit_space_map(lists: Sequence[TermList], english: Encode, multilingual: Encode) -> SpaceMap:
+    names = {name.lower() for each in lists if each.language == "en" for name in each.names}
+    anchors = random.Random(0).sample(
+        sorted(name for name in names if len(name) < ANCHOR_CHARACTERS), ANCHORS
+    )
+    return SpaceMap.fit(multilingual(anchors), english(anchors))
 
 
-def fit_rounds(lists: Sequence[TrainingList], members: int = MEMBERS) -> tuple[Network, Network]:
-    first = fit(lists, [example.first_table for example in lists], members=members)
-    priors = [rank(example.context, example.first_table, first).matrix() for example in lists]
-    tables = [graph_table(example.context, b, b) for example, b in zip(lists, priors, strict=True)]
-    return first, fit(lists, tables, members=members)
+def network_lists(branches: Sequence[TermList], golds: dict[str, set[str]]) -> list[TermList]:
+    rng, taken, whole = random.Random(0), Counter(), []
+    for each in rng.sample(branches, len(branches)):
+        if taken[each.source, each.language] < (ENGLISH_TERMS if each.language == "en" else OTHER_TERMS):
+            taken[each.source, each.language] += len(each.names)
+            whole.append(each)
+    parents = [each for each in branches if each.language == "en"] + [e for e in whole if e.language != "en"]
+    parts = [part for each in parents for part in derived_lists(each, golds, rng)]
+    parts = [part for part in [*parts, *mixed_lists(parts, rng)] if rng.random() < DERIVED_SHARE]
+    whole = [each._replace(root=None) if rng.random() < ROOTLESS_SHARE else each for each in whole]
+
+    def with_some_definitions(each: TermList) -> TermList:
+        share = rng.choice([0.5, 1]) if rng.random() < DEFINED_SHARE else 0
+        defined = (name for name in each.names if name in each.definitions and rng.random() < share)
+        return each._replace(definitions={name: each.definitions[name] for name in defined})
+
+    return [with_some_definitions(each) for each in whole + parts]
 
 
-def fit_model(
-    trees: list[Task], rootless: list[Task], encode: Encode, projection: Projection | None
-) -> Weights:
-    forest = fit_rounds([TrainingList(task, encode, projection, forest=True) for task in rootless])
-    lists = [TrainingList(task, encode, projection) for task in trees]
-    first, second = fit_rounds(lists)
-    tables = [
-        graph_table(each.context, each.edges, rank(each.context, each.first_table, first).matrix())
-        for each in lists
-    ]
-    return Weights(first, second, fit(lists, tables, placing=True), *forest, projection)
+def labelled(
+    lists: Sequence[TermList],
+    projections: Sequence[ParentProjection],
+    space_map: SpaceMap,
+    english: Encode,
+    multilingual: Encode,
+) -> list[LabelledList]:
+    rng = random.Random(0)
+
+    def one(terms: TermList) -> LabelledList:
+        projection = None if rng.random() < UNPROJECTED_SHARE else projections[terms.fold]
+        if terms.language == "en":
+            return LabelledList(terms, lambda written, _: english(written), projection)
+        return LabelledList(terms, lambda a, b: space_map.blend(multilingual(a), english(b)), projection)
+
+    return [one(terms) for terms in lists]
 
 
-def held_out(lists: Sequence[TrainingList], source: str) -> dict[str, object]:
-    """Edge F1 at each cut-off on one source's rooted lists, after training one member on the others."""
-    networks = fit_rounds([example for example in lists if example.task.source != source], members=1)
-    right, total = np.zeros((2, len(CUT_OFFS + SHARES)))
-    for example in lists:
-        if example.task.source == source and example.task.root:
-            shortlist, scores = two_rounds(example.context, *networks)
-            for column, bar in enumerate([*CUT_OFFS, *(cut_off(scores, share) for share in SHARES)]):
-                chosen = choose(shortlist, scores, bar)
-                rows = example.rows[chosen[example.rows] >= 0]
-                right[column] += example.among(example.gold, shortlist)[rows, chosen[rows]].sum()
-                total[column] += len(rows) + len(example.gold)
-    columns = [*(f"cut-off {bar}" for bar in CUT_OFFS), *(f"share {share}" for share in SHARES)]
-    return {"left out": source} | dict(zip(columns, (2 * right / total).tolist(), strict=True))
-
-
-def fit_projection(golds: dict[str, set[str]], encode: Encode) -> Projection:
-    pairs = wordnet_pairs()
-    leaks = leaking(pairs, "en", golds)
-    return train_projection([pair for pair in pairs if pair not in leaks], encode)
+def validate(lists: Sequence[LabelledList], fold: int) -> None:
+    """Edge F1 on the fold's English branches, for each cut-off share, after training on the other folds."""
+    training = [each for each in lists if each.terms.fold != fold]
+    first = train_networks.first_network(training)
+    second = train_networks.second_network(training, train_networks.priors(training, first))
+    held_out = [e for e in lists if e.terms.source in FOLDS[fold] and e.terms[2:4] == ("en", "branch")]
+    counts = defaultdict(lambda: np.zeros((2, len(CUT_OFF_SHARES))))
+    for each, prior in zip(held_out, train_networks.priors(held_out, first), strict=True):
+        shortlist, scores = second_round(each.context, prior, second)
+        for column, share in enumerate(CUT_OFF_SHARES):
+            chosen = choose(shortlist, scores, cut_off(scores, share))
+            rows = each.rows[chosen[each.rows] >= 0]
+            correct = each.gold[rows, shortlist[rows, chosen[rows]]].sum()
+            counts[each.terms.source][:, column] += 2 * correct, len(rows) + each.gold.sum()
+    columns = [f"share {share}" for share in CUT_OFF_SHARES]
+    table(
+        [{"held out": s} | dict(zip(columns, (a / b).tolist(), strict=True)) for s, (a, b) in counts.items()]
+    )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
-    parser.add_argument("--validate", action="store_true")
+    parser.add_argument("--validate", type=int, choices=range(len(FOLDS)))
     arguments = parser.parse_args()
-    encode, golds = load_encoder().encode, reported_terms(arguments.folder)
-    every_task, projection = tasks(arguments.folder, golds), fit_projection(golds, encode)
-    english = [task for task in every_task if task.language == "en"]
-    if arguments.validate:
-        whole = [task for task in english if len(task.names) >= SMALLEST and task.source != MIXED]
-        lists = [TrainingList(task, encode, projection) for task in whole]
-        sources = {task.source for task in whole} - {"WordNet", BLURRED}
-        table([held_out(lists, source) for source in sorted(sources)])
+    golds, encoders = (
+        reported_terms(arguments.folder),
+        (cached(DEFAULT_ENCODER), cached(MULTILINGUAL_ENCODER)),
+    )
+    branches = branch_lists(hierarchies(arguments.folder), golds)
+    more = branch_lists(projection_hierarchies(arguments.folder), golds)
+    projections, space_map = fit_projections(branches + more, encoders[0]), fit_space_map(branches, *encoders)
+    lists = labelled(network_lists(branches, golds), projections, space_map, *encoders)
+    if arguments.validate is not None:
+        validate(lists, arguments.validate)
         return
-    models = {
-        "english": fit_model(english, forests(english, golds), encode, projection),
-        "general": fit_model(every_task, forests(every_task, golds), encode, None),
-    }
-    save_weights(models, load_encoder())
+    first = train_networks.first_network(lists)
+    priors = train_networks.priors(lists, first)
+    second, guided = (
+        train_networks.second_network(lists, priors),
+        train_networks.guided_network(lists, priors),
+    )
+    probes = np.vstack([encode([PROBE]) for encode in encoders])
+    save_weights(Weights(first, second, guided, projections[-1], space_map, probes))
 
 
 if __name__ == "__main__":

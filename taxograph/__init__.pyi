@@ -19,6 +19,7 @@ from .api.judging import judge_sample as judge_sample
 from .api.judging import judge_score as judge_score
 from .api.judging import judge_splits as judge_splits
 from .api.naming import name_topics as name_topics
+from .api.reranking import Reranker as Reranker
 from .api.store import Store as Store
 from .api.store import named_queries as named_queries
 from .api.store import open_store as open_store

@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 
 from taxograph.errors import SettingsError
 from taxograph.induce.hypernyms.concepts import check_terms
-from taxograph.induce.hypernyms.expansion import Placement, place_terms
+from taxograph.induce.hypernyms.expansion import Placement, language_of, place_terms
 from taxograph.induce.hypernyms.protocol import ParentScorer
 from taxograph.induce.hypernyms.ranker.scorer import Ranker
 from taxograph.llm.model import LanguageModel
 from taxograph.llm.parents import parent_scorer
 from taxograph.model import Taxonomy
-from taxograph.read.terms import read_terms
-from taxograph.vectors.encoder import DEFAULT_ENCODER, load_encoder
+from taxograph.read.terms import read_term_table
+from taxograph.vectors.encoder import default_encoder, load_encoder
 from taxograph.vectors.protocol import Encoder
 
 
@@ -32,8 +32,11 @@ def expand(
     if top < 1:
         raise SettingsError(f"--top is {top}; give 1 or more")
     scorer = parent_scorer(scorer, llm)
-    check_terms(names := read_terms(terms, column=column, encoding=encoding))
-    return place_terms(taxonomy, names, Ranker(load_encoder(encoder or DEFAULT_ENCODER), jobs), scorer, top)
+    rows = read_term_table(terms, column=column, encoding=encoding)
+    check_terms(names := [row.name for row in rows])
+    definitions = {row.name: row.definition for row in rows if row.definition}
+    ranker = Ranker(load_encoder(encoder or default_encoder(language_of(taxonomy))), jobs)
+    return place_terms(taxonomy, names, definitions, ranker, scorer, top)
 
 
 def add_placements(taxonomy: Taxonomy, placements: Sequence[Placement]) -> Taxonomy:
@@ -44,7 +47,7 @@ def add_placements(taxonomy: Taxonomy, placements: Sequence[Placement]) -> Taxon
         raise SettingsError(
             "A topic's terms come from its documents, so none can be added; leave --apply out"
         )
-    best = {each.term: each.parents[0] for each in placements if not each.known}
+    best = {each.term: each.parents[0] for each in placements if each.parents and not each.known}
     edits = [
         {"action": "add", "node": term, "parent": f"#{parent.id}", "score": parent.score, "source": "expand"}
         | ({"source": parent.source, "model": parent.model} if parent.model else {})

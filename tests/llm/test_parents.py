@@ -124,7 +124,7 @@ def test_a_model_that_fails_the_screening_test_is_asked_nothing_more(server, cli
 
 
 def test_a_model_that_contradicts_the_sure_edges_is_refused(server):
-    server.parents = dict.fromkeys(many(100), "tool")
+    server.parents = dict.fromkeys(many(300), "tool")
     with pytest.raises(tg.ModelError, match="refused: it agrees with"):
         induce(terms=server.parents, root="tool")
 

@@ -1,6 +1,7 @@
 """`taxograph hypernyms`."""
 
 import shlex
+from contextlib import suppress
 from typing import Any
 
 import click
@@ -9,6 +10,7 @@ import taxograph as tg
 from taxograph.cli import options
 from taxograph.cli.llm_options import llm_options, stop_if_dry_run
 from taxograph.cli.saving import build_and_save
+from taxograph.errors import NotFoundError
 
 
 @click.command("hypernyms")
@@ -24,7 +26,10 @@ from taxograph.cli.saving import build_and_save
 @click.option(
     "--corpus", metavar="DOCUMENTS", help="Text that adds evidence. Without TERMS, they are mined from it."
 )
-@click.option("--language", default="en", show_default=True, help="en, fr, it, nl or es.")
+@click.option("--language", help="A code such as en or fr, or mul for several.  [default: detected]")
+@click.option(
+    "--known", metavar="NAME_OR_FILE", help="A partial taxonomy. Its edges are kept, and guide the others."
+)
 @click.option(
     "--attach-all", is_flag=True, help="Give every term a parent, however unsure, so that all reach the root."
 )
@@ -67,6 +72,9 @@ def command(terms: str | None, name: str | None, replace: bool, store: str | Non
         raise click.UsageError("Give TERMS, or --corpus to mine them from")
 
     def build() -> "tg.Taxonomy":
+        if settings["known"] is not None:
+            with tg.open_store(store) as opened, suppress(NotFoundError):  # Then it names a file.
+                settings["known"] = opened.load(settings["known"], artifacts=False, documents=False)
         taxonomy = tg.induce_hypernyms(terms, **settings)
         stop_if_dry_run(settings["llm"])
         return taxonomy

@@ -1,10 +1,10 @@
-"""Reads French, Italian, Dutch and Spanish terms as English ones, wherever a word has an English cognate."""
+"""Reads terms of other European languages as English ones, wherever a word has an English cognate."""
 
 import re
 from collections.abc import Sequence
 from functools import cache
 
-from taxograph.induce.hypernyms.phrases import Phrase, Words
+from taxograph.induce.hypernyms.phrases import COMPOUNDING, Phrase, Words, split_compounds
 from taxograph.terms.wordnet import load_wordnet
 
 MIN_KEY = 4  # Letters. Shorter keys match by accident.
@@ -39,6 +39,13 @@ def _english() -> dict[str, str]:
     uses = (3 * wordnet.uses[0].astype(int) + wordnet.uses[2]).tolist()
     words = [w for use, w in sorted(zip(uses, wordnet.words, strict=True)) if use and w.isalpha()]
     return {key: word for key, word in zip(_cognate_keys(words), words, strict=True) if len(key) >= MIN_KEY}
+
+
+def as_english(phrases: Sequence[Phrase], language: str) -> Sequence[Phrase]:
+    """With English cognates in place of other languages' words, so that WordNet can be looked up."""
+    if language == "en":
+        return phrases
+    return anglicise(split_compounds(phrases) if language in COMPOUNDING else phrases)
 
 
 def anglicise(phrases: Sequence[Phrase]) -> list[Phrase]:

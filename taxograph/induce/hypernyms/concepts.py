@@ -1,13 +1,15 @@
 """A term list as the methods see it: variants of one term are one concept, and order plays no part."""
 
-from collections.abc import Iterable, Sequence
+import re
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 from taxograph import progress
 from taxograph.errors import InputError, SettingsError
-from taxograph.induce.hypernyms.phrases import LANGUAGES, Phrase, parse
+from taxograph.induce.hypernyms.phrases import Phrase, parse
 from taxograph.model import Edge, Provenance, Taxonomy, Term, fold
+from taxograph.terms.languages import MIXED
 
 MAX_TERMS = 200_000
 MAX_CHARACTERS = 250
@@ -33,8 +35,10 @@ class Concepts:
 
 
 def check_language(language: str) -> None:
-    if language not in LANGUAGES:
-        raise SettingsError(f"The language {language!r} is not supported; give one of {', '.join(LANGUAGES)}")
+    if not re.fullmatch("[a-z]{2}", language) and language != MIXED:
+        raise SettingsError(
+            f"The language {language!r} is not supported; give a code such as en, or {MIXED} for several"
+        )
 
 
 def check_terms(names: Sequence[str]) -> None:
@@ -77,6 +81,7 @@ def assemble(
     concepts: Concepts,
     proposal: Proposal,
     provenance: Provenance,
+    definitions: Mapping[str, str],
     *,
     attach_all: bool,
 ) -> Taxonomy:
@@ -101,7 +106,10 @@ def assemble(
 
     taken = {edge[:2] for edge in edges}
     return Taxonomy(
-        terms=tuple(Term(number[name], name, alt_names=aliases.get(name, ())) for name in names),
+        terms=tuple(
+            Term(number[name], name, alt_names=aliases.get(name, ()), definition=definitions.get(name))
+            for name in names
+        ),
         edges=between_terms(sorted(edges, key=lambda edge: edge.child)),
         candidates=between_terms(edge for edge in proposal.candidates if edge[:2] not in taken),
         root=None if root is None else ids[root][0],

@@ -1,15 +1,15 @@
 """Places new terms in a finished taxonomy."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import NamedTuple
 
 from taxograph.errors import InputError
-from taxograph.induce.hypernyms.phrases import LANGUAGES, parse
+from taxograph.induce.hypernyms.phrases import parse
 from taxograph.induce.hypernyms.protocol import ParentScorer, ScoredParent, ScoringRequest
 from taxograph.induce.hypernyms.ranked import run_scorer
 from taxograph.model import Taxonomy
 from taxograph.model.graph import adjacency
-from taxograph.terms.languages import primary
+from taxograph.terms.languages import UNKNOWN, primary
 
 TERMS_PER_TOPIC = 20  # Enough to show what a topic is about.
 
@@ -20,6 +20,7 @@ class Suggestion(NamedTuple):
     id: int | str  # A term's id or a topic's key, since names need not be unique.
     source: str = "ranker"
     model: str | None = None  # The language model behind the source.
+    evidence: tuple[str, ...] = ()
 
 
 class Placement(NamedTuple):
@@ -37,11 +38,16 @@ class _Nodes(NamedTuple):
 
 def language_of(taxonomy: Taxonomy) -> str:
     language = primary(taxonomy.provenance.language)
-    return language if language in LANGUAGES else "en"
+    return "en" if language == UNKNOWN else language
 
 
 def place_terms(
-    taxonomy: Taxonomy, names: Sequence[str], builtin: ParentScorer, scorer: ParentScorer | None, top: int
+    taxonomy: Taxonomy,
+    names: Sequence[str],
+    definitions: Mapping[str, str],
+    builtin: ParentScorer,
+    scorer: ParentScorer | None,
+    top: int,
 ) -> list[Placement]:
     nodes = _topic_nodes(taxonomy) if taxonomy.topics else _term_nodes(taxonomy)
     if not nodes.ids:
@@ -61,7 +67,8 @@ def place_terms(
         root=tops.pop() if len(tops) == 1 else None,
         language=language,
         builtin=builtin,
-        definitions=nodes.definitions,
+        definitions=nodes.definitions
+        | {row[key]: definitions[name] for key, (_, name) in new.items() if name in definitions},
         known=nodes.pairs,
     )
     ranked = run_scorer(scorer, request) if new else None
@@ -72,9 +79,7 @@ def place_terms(
             found = ranked.best(number, top, among=len(nodes.ids))
         else:
             found = [ScoredParent(parent, 1.0, "taxonomy") for parent in present.get(number, ())[:top]]
-        parents = (
-            Suggestion(nodes.names[p.parent], p.score, nodes.ids[p.parent], p.source, p.model) for p in found
-        )
+        parents = (Suggestion(nodes.names[p.parent], p.score, nodes.ids[p.parent], *p[2:]) for p in found)
         return Placement(name, tuple(parents), number < size)
 
     return [placement(name, row[phrase.key]) for name, phrase in zip(names, given, strict=True)]

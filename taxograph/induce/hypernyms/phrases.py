@@ -10,17 +10,28 @@ from typing import NamedTuple
 from taxograph.terms.hearst import HEAD_FIRST
 from taxograph.terms.languages import lemmatizer
 from taxograph.terms.singular import singular
+from taxograph.terms.tokens import LETTER, UNSPACED
 
-LANGUAGES = ("en", "fr", "it", "nl", "es")
+COMPOUNDING = ("nl", "de")  # These write a compound as one word.
 Words = tuple[str, ...]
 
-_CONJUNCTIONS = {"en": "and or", "fr": "et ou", "it": "e ed o", "nl": "en of", "es": "y e o"}
+_CONJUNCTIONS = {
+    "en": "and or",
+    "fr": "et ou",
+    "it": "e ed o",
+    "nl": "en of",
+    "es": "y e o",
+    "de": "und oder",
+    "pt": "e ou",
+}
 _PREPOSITIONS = {
     "en": "of for in with on by to from at without as via under",
     "nl": "van voor in met op door uit aan der",
     "fr": "de d du des a au aux en pour par sur dans avec sans",
     "it": "di d del dell dello della dei degli delle a al all alla allo ai agli alle da in con per su",
     "es": "de del a al en para por con sobre sin",
+    "de": "von für in im mit aus zum zur bei ohne der des",
+    "pt": "de do da dos das a ao em no na para por com sem",
 }
 _ARTICLES = {
     "en": "the",
@@ -28,10 +39,12 @@ _ARTICLES = {
     "fr": "le la les l",
     "it": "il lo la l i gli le",
     "es": "el la los las",
+    "de": "die das",
+    "pt": "o os as",
 }
-# Signs that tell terms apart stay with their word: "C#", ".NET", "<5", "A-". Indic and Thai vowels are marks.
+# Signs that tell terms apart stay with their word: "C#", ".NET", "<5", "A-".
 _TOKEN = re.compile(
-    r"(?:(?<!\S)[-.<>≤≥$])?(?:[^\W_]|[\u0900-\u0eff])+(?:(?<=\d)[.,]\d+)*(?:[+#*%]+|-$)?|[,&/;]"
+    rf"(?:(?<!\S)[-.<>≤≥$])?(?:{LETTER}|[{UNSPACED}])+(?:(?<=\d)[.,]\d+)*(?:[+#*%]+|-$)?|[,&/;]"
 )
 _ASIDE = re.compile(r"(?<=\S)\s+\([^()]*\)")
 _ACCENT = re.compile("(?<=[a-z])[\u0300-\u036f]+|['’]s\\b")
@@ -51,8 +64,11 @@ class Phrase(NamedTuple):
 
 def parse(names: Iterable[str], language: str) -> list[Phrase]:
     lemma = cache(singular if language == "en" else _other_lemma(language))
-    joints = {*_CONJUNCTIONS[language].split(), *",&/;"}
-    prepositions, articles = set(_PREPOSITIONS[language].split()), set(_ARTICLES[language].split())
+    joints = {*_CONJUNCTIONS.get(language, "").split(), *",&/;"}
+    prepositions, articles = (
+        set(_PREPOSITIONS.get(language, "").split()),
+        set(_ARTICLES.get(language, "").split()),
+    )
     minor = joints | prepositions | articles
     step = -1 if language in HEAD_FIRST else 1
 
@@ -83,8 +99,14 @@ def parse(names: Iterable[str], language: str) -> list[Phrase]:
     return [phrase(name) for name in names]
 
 
+def lemmas(texts: Iterable[str], language: str) -> list[Words]:
+    """The content words of running text, in reading order."""
+    step = -1 if language in HEAD_FIRST else 1
+    return [phrase.words[::step] for phrase in parse(texts, language)]
+
+
 def split_compounds(phrases: Sequence[Phrase]) -> list[Phrase]:
-    """Dutch writes a compound as one word. It is cut where its end is a word that the list has too."""
+    """A one-word compound is cut where its end is a word that the list has too."""
     known = {word for phrase in phrases for word in phrase.words if len(word) > 3 or len(phrase.words) == 1}
 
     def pieces(word: str) -> Words:

@@ -26,7 +26,7 @@ class ScoringRequest:
     language: str
     builtin: "ParentScorer"
     definitions: Mapping[int, str] = field(default_factory=dict)
-    known: Sequence[tuple[int, int]] = ()  # (child, parent) pairs that are settled.
+    known: Sequence[tuple[int, int]] = ()  # (child, parent) pairs that are settled; none closes a cycle.
     rejected: Sequence[tuple[int, int]] = ()
     stated: Mapping[tuple[int, int], float] = field(default_factory=dict)  # Log odds that a corpus adds.
 

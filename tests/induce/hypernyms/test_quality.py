@@ -9,19 +9,19 @@ from taxograph.induce.hypernyms.ranker import pair_features, rounds
 
 pytestmark = pytest.mark.usefixtures("encoder")
 GOLD = pypi_topics()
-FLOOR = 0.222
+FLOOR = 0.212
 TERMS = [term.name for term in GOLD.terms]
 
 
-def accuracy():
-    found = set(tg.induce_hypernyms(TERMS, root="Topic", attach_all=True).pairs())
-    return len(found & set(GOLD.pairs())) / len(found)
+def edge_f1():
+    found = set(tg.induce_hypernyms(TERMS, root="Topic", invent_headings=False).pairs())
+    return 2 * len(found & set(GOLD.pairs())) / (len(found) + len(GOLD.edges))
 
 
 def test_the_ranker_stays_above_a_floor_that_the_first_round_alone_misses(monkeypatch):
-    whole = accuracy()
+    whole = edge_f1()
     monkeypatch.setattr(rounds, "FIRST_ROUND_WEIGHT", 1)
-    assert whole > FLOOR > accuracy()
+    assert whole > FLOOR > edge_f1()
 
 
 def test_weights_refuse_features_in_another_order(monkeypatch):

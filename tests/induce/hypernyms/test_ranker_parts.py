@@ -1,8 +1,13 @@
 import numpy as np
 import pytest
 
+from scripts.train_projection import Sample
+from scripts.train_projection import gradients as projection_gradients
 from taxograph.induce.hypernyms.ranker import neighbours
-from taxograph.induce.hypernyms.ranker.network import Examples, gradients, probabilities, untrained
+from taxograph.induce.hypernyms.ranker.known_edges import edge_matrix
+from taxograph.induce.hypernyms.ranker.network import TrainingExamples, gradients, probabilities, untrained
+from taxograph.induce.hypernyms.ranker.projection import ParentProjection
+from taxograph.induce.hypernyms.ranker.rounds import ScoredShortlist
 from taxograph.induce.hypernyms.ranker.sparse import Matrix, top_k
 from taxograph.induce.hypernyms.selection import choose
 from taxograph.model.graph import depths
@@ -12,7 +17,7 @@ from taxograph.vectors.table import unit
 def test_the_gradient_is_that_of_the_listwise_loss():
     random = np.random.default_rng(0)
     right = np.eye(8, 5, dtype=bool)  # The last three terms have no right candidate.
-    batch = Examples(random.normal(size=(8, 5, 4)), np.ones((8, 5), bool), right, np.ones(8))
+    batch = TrainingExamples(random.normal(size=(8, 5, 4)), np.ones((8, 5), bool), right, np.ones(8))
     network = untrained(list("abcd"), batch, (6, 3))
     network = network._replace(weights=[each.astype(float) for each in network.weights])
 
@@ -25,6 +30,41 @@ def test_the_gradient_is_that_of_the_listwise_loss():
             before = loss()
             weights[place] += 1e-7
             assert (loss() - before) / 1e-7 == pytest.approx(gradient[place], abs=1e-4)
+
+
+def test_the_projections_gradient_is_that_of_its_loss():
+    random = np.random.default_rng(0)
+    projection = ParentProjection(*(random.normal(0, 0.2, shape) for shape in [(6, 4), 4, (4, 3), 4, 1]))
+    correct = np.eye(2, 5, 3, dtype=bool)
+    samples = [
+        Sample(random.normal(size=(5, 6)), random.normal(size=(5, 3)), np.arange(2), correct) for _ in "ab"
+    ]
+
+    def loss():
+        total = 0
+        for inputs, centred, _, _ in samples:
+            projected, generality = projection.outputs(projection.activations(inputs), centred)
+            odds = np.exp(projected[:2] @ centred.T + generality) * (1 - np.eye(2, 5))
+            total -= np.log(odds[correct] / odds.sum(axis=1)).sum()
+        return total
+
+    for weights, gradient in zip(projection, projection_gradients(projection, samples), strict=True):
+        for place in np.ndindex(weights.shape):
+            before = loss()
+            weights[place] += 1e-8
+            assert (loss() - before) / 1e-8 == pytest.approx(gradient[place], abs=1e-3)
+
+
+def test_a_rejected_parents_probability_goes_to_the_others_and_to_none():
+    ranking = ScoredShortlist(np.array([[1, 2], [0, 2], [0, 1]]), np.array([[0.5, 0.25], [0.1, 0.2], [0, 0]]))
+    shortlist, left = ranking.without(edge_matrix([(0, 1)], 3))
+    assert shortlist[0].tolist() == [-1, 2]
+    assert left.tolist() == [[0, 0.5], [0.1, 0.2], [0, 0]]
+
+
+def test_no_choice_closes_a_cycle_with_a_known_edge():
+    shortlist, scores = np.array([[1, 2], [0, 2], [0, 1]]), np.array([[0, 0], [0.9, 0.5], [0, 0]])
+    assert choose(shortlist, scores, 0.2, known=[(0, 1)]).tolist() == [-1, 1, -1]
 
 
 def test_the_surer_of_two_opposite_edges_wins():

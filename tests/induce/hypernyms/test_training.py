@@ -2,7 +2,7 @@
 
 import pytest
 
-from scripts.hierarchies import REPORTED, leaking, reported_terms
+from scripts.leak_filter import REPORTED, leaking, reported_terms
 
 
 @pytest.fixture

@@ -8,7 +8,7 @@ from taxograph.vectors.encoder import TextEncoder
 
 # The expected share of terms whose parent, other than the root, is listed. See docs/naming.md.
 FLAT_BELOW, FLAT_BELOW_WITH_ROOT = 0.17, 0.17
-SURE = 0.6  # In a flat list, a lower score mostly marks a sibling.
+SURE = 0.65  # In a flat list, a lower score mostly marks a sibling.
 # A listed term that several others choose as their parent is the user's own heading.
 HEADING_CHILDREN, HEADING_SCORE = 3, 0.42
 CHARACTERS_PER_TOKEN = 2.0  # Words have about five, brand names three, and codes fewer than this.

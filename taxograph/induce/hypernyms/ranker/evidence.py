@@ -6,8 +6,7 @@ from functools import cache
 import numpy as np
 
 from taxograph.induce.hypernyms.ranker.context import FeatureContext
-from taxograph.induce.hypernyms.ranker.neighbours import dots
-from taxograph.induce.hypernyms.ranker.rounds import BLOCK
+from taxograph.induce.hypernyms.ranker.neighbours import blocks
 from taxograph.induce.hypernyms.ranker.sparse import gather, row_products
 
 EXPLAINED = 5  # Parents a term: the one chosen, its runners-up, and one to spare.
@@ -17,6 +16,7 @@ CLOSE, RELATED = 0.55, 0.3  # Cosines, for the wording only.
 
 # For each kind of evidence, the first feature that is set gives the words.
 _REASONS = (
+    {"definition": "its definition mentions the parent"},
     {
         "head": "the parent is the head of its name",
         "head of part": "the head of its name is one of the things that the parent names",
@@ -36,13 +36,23 @@ _REASONS = (
 _WORDS = [["", *kind.values()] for kind in _REASONS]
 
 
-class Evidence:
+class EdgeEvidence:
     """Kept as a few numbers a pair, and put into words only for the pairs that are asked about."""
 
-    def __init__(self, context: FeatureContext, names: Sequence[str], parents: np.ndarray) -> None:
+    def __init__(
+        self,
+        context: FeatureContext,
+        names: Sequence[str],
+        parents: np.ndarray,
+        known: Sequence[tuple[int, int]],
+    ) -> None:
         """`parents` has each term's candidates, best first."""
-        blocks = np.array_split(np.arange(context.size), context.size // BLOCK + 1)
-        parts = context.mapper(lambda rows: _signals(context, parents, rows), blocks)
+        placed = parents[:, 0].copy()
+        for child, parent in known:
+            placed[child] = parent
+        parts = context.mapper(
+            lambda rows: _signals(context, rows, parents[rows, :EXPLAINED], placed), blocks(context.size)
+        )
         self._names, self._signals = names, np.concatenate(list(parts))
 
     def __call__(self, child: int, place: int) -> tuple[str, ...]:
@@ -62,9 +72,11 @@ def _closeness(hundredths: int) -> str:
     return f"the two are {closeness} in meaning (cosine {cosine:.2f})"
 
 
-def _signals(context: FeatureContext, parents: np.ndarray, rows: np.ndarray) -> np.ndarray:
+def _signals(
+    context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray, placed: np.ndarray
+) -> np.ndarray:
     """For each pair: a reason of each kind, a similar term with that parent or -1, and the cosine."""
-    shortlist, lexical, space = parents[rows, :EXPLAINED], context.lexical, context.embeddings
+    lexical, space = context.lexical, context.embeddings
 
     def is_set(name: str) -> np.ndarray:
         if name in lexical.links:
@@ -73,7 +85,7 @@ def _signals(context: FeatureContext, parents: np.ndarray, rows: np.ndarray) -> 
 
     reasons = [np.select(list(map(is_set, kind)), range(1, len(kind) + 1)) for kind in _REASONS]
     neighbours = space.neighbours[rows, :NEIGHBOURS]
-    beside = np.where(neighbours >= 0, parents[neighbours, 0], -2)[:, None] == shortlist[..., None]
+    beside = np.where(neighbours >= 0, placed[neighbours], -2)[:, None] == shortlist[..., None]
     siblings = np.where(beside.any(axis=2), np.take_along_axis(neighbours, beside.argmax(axis=2), 1), -1)
-    cosine = dots([space.vectors[rows]], space.vectors, shortlist)[0]
+    cosine = space.cosine(rows, shortlist)
     return np.stack([*reasons, siblings, np.round(100 * cosine)], axis=2).astype(np.int32)

@@ -1,6 +1,7 @@
 """Nearest neighbours without an all-pairs matrix."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
@@ -8,11 +9,25 @@ import numpy as np
 from taxograph.induce.hypernyms.ranker.sparse import Matrix
 from taxograph.vectors.table import unit
 
-Mapper = Callable[..., Iterator[Any]]  # `map`, or a thread pool's.
+Mapper = Callable[..., Iterator[Any]]  # `map`, or `threaded`.
 POOL = 3000  # A query is compared with this many keys at most, so time grows in step with the list.
+ROWS = 512  # Terms whose dense features are in memory at once, in each thread.
 BLOCK = 256  # Queries a product.
 MAX_CLUSTERS, KMEANS_PASSES = 400, 2  # A rough partition is enough, since the pools overlap widely.
 CACHED_ROWS = 32  # Their gathered keys stay in the processor's cache.
+
+
+def threaded(threads: int) -> Mapper:
+    def mapper(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
+        with ThreadPoolExecutor(threads) as pool:
+            yield from pool.map(function, items)
+
+    return mapper
+
+
+def blocks(size: int) -> list[np.ndarray]:
+    """Row numbers, in pieces that do not depend on the number of threads."""
+    return np.array_split(np.arange(size), size // ROWS + 1)
 
 
 def nearest(
@@ -23,17 +38,20 @@ def nearest(
     mapper: Mapper,
     bias: np.ndarray | None = None,
 ) -> tuple[np.ndarray, np.ndarray]:
-    """For query i, the `count` best keys other than key i, and their scores; padded with -1 and 0."""
+    """For query i, the `count` best terms other than term i, and their scores; padded with -1 and 0.
+
+    `keys` and `bias` have a row for each of the terms `among`, which ascend.
+    """
     found = np.full((len(queries), count), -1, np.int32)
     scores = np.zeros(found.shape, np.float32)
 
     def search(cluster: tuple[np.ndarray, np.ndarray]) -> None:
-        members, pool = cluster
-        pooled = keys[pool].T
+        members, places = cluster
+        pooled, pool = keys[places].T, among[places]
         for rows in np.array_split(members, len(members) // BLOCK + 1):
             block = queries[rows] @ pooled
             if bias is not None:
-                block += bias[pool]
+                block += bias[places]
             place = np.searchsorted(pool, rows).clip(max=len(pool) - 1)
             block[np.flatnonzero(pool[place] == rows), place[pool[place] == rows]] = -np.inf
             best = np.argpartition(block, -min(count, len(pool)), axis=1)[:, -count:]
@@ -42,22 +60,24 @@ def nearest(
             found[rows, : best.shape[1]] = np.where(values > -np.inf, pool[best], -1)
             scores[rows, : best.shape[1]] = np.where(values > -np.inf, values, 0)
 
-    everything = ((rows, among) for rows in np.array_split(np.arange(len(queries)), 8))
-    list(mapper(search, _clusters(queries, keys, among) if len(among) > POOL else everything))
+    everything = (
+        (rows, np.arange(len(keys)))
+        for rows in np.array_split(np.arange(len(queries)), min(8, len(queries) // BLOCK + 1))
+    )
+    list(mapper(search, _clusters(queries, keys) if len(among) > POOL else everything))
     return found, scores
 
 
-def _clusters(
-    queries: np.ndarray, keys: np.ndarray, among: np.ndarray
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def _clusters(queries: np.ndarray, keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Queries that lie together, and the keys nearest to their centre."""
     centres = queries[:: max(BLOCK // 2, len(queries) // MAX_CLUSTERS)]
     for _ in range(KMEANS_PASSES):
         cluster = np.concatenate([(part @ centres.T).argmax(axis=1) for part in np.array_split(queries, 64)])
         members = Matrix((np.ones(len(cluster), np.float32), (cluster, np.arange(len(cluster)))))
         centres = unit(members @ queries)
-    for number, closeness in enumerate(centres @ keys[among].T):
-        yield np.flatnonzero(cluster == number), among[np.sort(np.argpartition(closeness, -POOL)[-POOL:])]
+    pieces = np.array_split(centres, len(keys) // 10_000 + 1)  # Bounds the memory of each product.
+    for number, closeness in enumerate(row for piece in pieces for row in piece @ keys.T):
+        yield np.flatnonzero(cluster == number), np.sort(np.argpartition(closeness, -POOL)[-POOL:])
 
 
 def dots(queries: list[np.ndarray], keys: np.ndarray, shortlist: np.ndarray) -> np.ndarray:

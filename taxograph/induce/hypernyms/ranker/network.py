@@ -10,6 +10,7 @@ from taxograph.errors import ModelError, some
 from taxograph.induce.hypernyms.ranker.table import FeatureTable
 
 BATCH = 128  # Terms a training step.
+SCALING_SAMPLE = 8000  # Terms from which the features' means and deviations are taken.
 WARM_UP = 20  # Steps.
 BETAS = 0.9, 0.99  # Adam's; the second is lower than usual because runs are short.
 MIN_DEVIATION = 0.1  # Keeps a rare binary feature from being scaled up without bound.
@@ -24,10 +25,12 @@ class Network(NamedTuple):
     weights: list[np.ndarray]  # Each layer's matrix, with its bias as the last row.
 
     def activations(self, inputs: np.ndarray) -> list[np.ndarray]:
-        layers = [(inputs.reshape(-1, len(self.mean)) - self.mean) * self.scale]
-        for weights in self.weights:
-            layers.append(layers[-1] @ weights[:-1] + weights[-1])
-            if weights.shape[1] > 1:
+        layers = [inputs.reshape(-1, len(self.mean)) - self.mean]
+        layers[0] *= self.scale
+        for number, weights in enumerate(self.weights, 1):
+            layers.append(layers[-1] @ weights[:-1])
+            layers[-1] += weights[-1]
+            if number < len(self.weights):
                 np.maximum(layers[-1], 0, out=layers[-1])
         return layers
 
@@ -47,7 +50,7 @@ class Network(NamedTuple):
             )
 
 
-class Examples(NamedTuple):
+class TrainingExamples(NamedTuple):
     inputs: np.ndarray  # Terms by candidates by features.
     allowed: np.ndarray
     correct: np.ndarray  # A term with no correct candidate teaches "none of these".
@@ -60,9 +63,12 @@ def probabilities(scores: np.ndarray) -> np.ndarray:
     return odds / (odds.sum(axis=1, keepdims=True) + np.exp(-top))
 
 
-def untrained(features: list[str], examples: Examples, hidden: tuple[int, ...], seed: int = 0) -> Network:
+def untrained(
+    features: list[str], examples: TrainingExamples, hidden: tuple[int, ...], seed: int = 0
+) -> Network:
     random = np.random.default_rng(seed)
-    sample = examples.inputs[::7][examples.allowed[::7]].astype(np.float32)
+    stride = len(examples.inputs) // SCALING_SAMPLE + 1
+    sample = examples.inputs[::stride][examples.allowed[::stride]].astype(np.float32)
     sizes = [sample.shape[1], *hidden, 1]
     weights = [
         random.normal(0, size**-0.5, (size + 1, after)).astype(np.float32) for size, after in pairwise(sizes)
@@ -99,7 +105,7 @@ def adamw(
 
 
 def train(
-    network: Network, examples: Examples, *, steps: int, rate: float, decay: float, seed: int = 0
+    network: Network, examples: TrainingExamples, *, steps: int, rate: float, decay: float, seed: int = 0
 ) -> Network:
     random = np.random.default_rng(seed)
     batches = iter(
@@ -108,21 +114,21 @@ def train(
 
     def gradients_at(weights: list[np.ndarray]) -> list[np.ndarray]:
         batch = next(batches)
-        return gradients(network._replace(weights=weights), Examples(*(column[batch] for column in examples)))
+        return gradients(
+            network._replace(weights=weights), TrainingExamples(*(column[batch] for column in examples))
+        )
 
-    return network._replace(
-        weights=adamw(network.weights, gradients_at, steps, [rate] * len(network.weights), rate * decay)
-    )
+    rates = [rate] * len(network.weights)
+    return network._replace(weights=adamw(network.weights, gradients_at, steps, rates, rate * decay))
 
 
-def gradients(network: Network, batch: Examples) -> list[np.ndarray]:
-    """Of the mean of -log(the probability given to the correct candidates together)."""
+def gradients(network: Network, batch: TrainingExamples) -> list[np.ndarray]:
+    """Of the mean of -log(the probability of the correct candidates together)."""
     layers = network.activations(batch.inputs)
     predicted = probabilities(np.where(batch.allowed, layers[-1].reshape(batch.allowed.shape), -np.inf))
     wanted = (predicted + 1e-12) * batch.correct
-    error = ((predicted - wanted / wanted.sum(axis=1, keepdims=True).clip(1e-20)) / len(predicted)).reshape(
-        -1, 1
-    )
+    wanted /= wanted.sum(axis=1, keepdims=True).clip(1e-20)
+    error = ((predicted - wanted) / len(predicted)).reshape(-1, 1)
     found = []
     for weights, layer in zip(network.weights[::-1], layers[-2::-1], strict=True):
         found.append(np.vstack([layer.T @ error, error.sum(axis=0)]))

@@ -5,18 +5,26 @@ from functools import partial
 import numpy as np
 
 from taxograph.induce.hypernyms.ranker.context import MAX_LINK, FeatureContext
-from taxograph.induce.hypernyms.ranker.neighbours import dots
+from taxograph.induce.hypernyms.ranker.embeddings import NEIGHBOURHOODS
+from taxograph.induce.hypernyms.ranker.neighbours import blocks, dots
 from taxograph.induce.hypernyms.ranker.projection import INVERSE_TEMPERATURE
 from taxograph.induce.hypernyms.ranker.sparse import gather, row_products
 from taxograph.induce.hypernyms.ranker.table import Columns, FeatureTable, margin
 
-SHORTLIST, LINKED = 24, 6
+SHORTLIST, LINKED = 28, 6
 
 
 def pair_table(context: FeatureContext) -> FeatureTable:
     sources = [context.linked[:, :LINKED], context.projected_parents, context.embeddings.neighbours]
-    shortlist = context.shortlist(sources, SHORTLIST)
-    return context.table(shortlist, partial(pair_features, context), context.term_features)
+    shortlist = np.concatenate(
+        [
+            context.shortlist(rows, [each[rows] for each in sources], SHORTLIST)
+            for rows in blocks(context.size)
+        ]
+    )
+    return FeatureTable(
+        shortlist, partial(pair_features, context), context.term_features, context.list_features
+    )
 
 
 def pair_features(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -> Columns:
@@ -43,26 +51,24 @@ def _lexical(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -
 
 
 def _projection(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -> Columns:
-    vectors, projected = context.embeddings.vectors, context.projected
-    queries = [vectors[rows], projected[rows]]
-    cosine, logit = dots(queries, vectors, shortlist)
-    logit += context.generality[shortlist]
-    back, product = dots(queries, projected, shortlist)
-    offsets, lengths = context.projected_centring
-    centred = (product - offsets[rows, None] - offsets[shortlist]) / lengths[rows, None] / lengths[shortlist]
+    space = context.embeddings
+    cosine, projected = space.cosine(rows, shortlist), context.projected[rows].astype(np.float32)
+    logit = dots([projected], space.centred, shortlist)[0] + context.generality[shortlist]
     return {
         "cosine": cosine,
         "cosine margin": margin(cosine, shortlist),
         "projection": logit / INVERSE_TEMPERATURE,
         "projection margin": logit - context.projected_logits[rows, :1],
-        "projection, reversed": back + context.generality[rows, None] - logit,
-        "cosine of projections": centred,
     }
 
 
 def _similarity(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -> Columns:
     space = context.embeddings
-    queries = [each[rows] for each in (space.centred, space.whitened, *context.neighbourhoods)]
+    queries = [
+        space.centred[rows],
+        space.whitened(rows),
+        *(space.neighbourhood(n, rows) for n in NEIGHBOURHOODS),
+    ]
     centred, whitened, close, wide = dots(queries, space.centred, shortlist)
     whitened /= np.sqrt(space.leverage[rows, None] * space.leverage[shortlist])
 

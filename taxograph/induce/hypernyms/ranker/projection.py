@@ -1,24 +1,47 @@
-"""Projection learning: maps a term's vector to where its hypernym's would lie."""
+"""Projection learning: maps a term's vector to where its parent's would lie, and tells how general it is."""
 
 from typing import NamedTuple
 
 import numpy as np
 
+from taxograph.induce.hypernyms.ranker.embeddings import ListEmbeddings
+from taxograph.induce.hypernyms.ranker.neighbours import blocks
+
 INVERSE_TEMPERATURE = 12  # Turns cosines into logits.
 GENERALITY_SCALE = 3  # Lets both outputs learn at one rate.
 
 
-class Projection(NamedTuple):
-    hidden: np.ndarray  # With its bias as the last row.
+class ParentProjection(NamedTuple):
+    hidden: np.ndarray
+    bias: np.ndarray
     shift: np.ndarray
     general: np.ndarray
     keep: np.ndarray  # How much of the term's own vector stays.
 
-    def features(self, vectors: np.ndarray) -> np.ndarray:
-        return np.maximum(vectors @ self.hidden[:-1] + self.hidden[-1], 0)
+    def activations(self, inputs: np.ndarray) -> np.ndarray:
+        return np.maximum(inputs @ self.hidden + self.bias, 0)
 
-    def apply(self, vectors: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-        """`projected[i] @ vectors[j] + generality[j]` is the log odds that term j is term i's hypernym."""
-        features = self.features(vectors)
-        projected = INVERSE_TEMPERATURE * (self.keep * vectors + features @ self.shift)
-        return projected, GENERALITY_SCALE * features @ self.general
+    def outputs(self, activations: np.ndarray, centred: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+        """`projected[i] @ centred[j] + generality[j]` is the log odds that term j is term i's parent."""
+        projected = INVERSE_TEMPERATURE * (self.keep * centred + activations @ self.shift)
+        return projected, GENERALITY_SCALE * activations @ self.general
+
+
+def projection_inputs(space: ListEmbeddings, rows: np.ndarray) -> np.ndarray:
+    """The neighbourhood tells which sense of a term the list means."""
+    return np.hstack([space.vectors(rows), space.neighbourhood("wide", rows)])
+
+
+def project(projection: ParentProjection | None, space: ListEmbeddings) -> tuple[np.ndarray, np.ndarray]:
+    """Without a projection, each term points at itself and none is more general than another."""
+    generality = np.zeros(len(space.centred), np.float32)
+    if projection is None:
+        return INVERSE_TEMPERATURE * space.centred, generality
+    projected = np.empty_like(space.centred)
+
+    def fill(rows: np.ndarray) -> None:
+        activations = projection.activations(projection_inputs(space, rows))
+        projected[rows], generality[rows] = projection.outputs(activations, space.centred[rows])
+
+    list(space.mapper(fill, blocks(len(generality))))
+    return projected, generality - generality[: space.eligible].mean()

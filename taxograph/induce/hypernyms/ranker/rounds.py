@@ -6,17 +6,16 @@ import numpy as np
 
 from taxograph.induce.hypernyms.ranker.context import FeatureContext
 from taxograph.induce.hypernyms.ranker.graph_features import graph_table
+from taxograph.induce.hypernyms.ranker.neighbours import blocks
 from taxograph.induce.hypernyms.ranker.network import Network, probabilities
-from taxograph.induce.hypernyms.ranker.pair_features import pair_table
 from taxograph.induce.hypernyms.ranker.sparse import Matrix, from_table, gather
 from taxograph.induce.hypernyms.ranker.table import FeatureTable
 
-BLOCK = 512  # Terms whose pair features are in memory at once, in each thread.
 MIN_PROBABILITY = 0.01  # Less is not passed on, which keeps the second round's matrices sparse.
-FIRST_ROUND_WEIGHT = 0.4  # The blend beats either round on held-out sources.
+FIRST_ROUND_WEIGHT = 0.3  # The blend is steadier than either round on held-out sources.
 
 
-class Ranking(NamedTuple):
+class ScoredShortlist(NamedTuple):
     shortlist: np.ndarray
     probabilities: np.ndarray  # For each place in the shortlist, that it is the term's parent.
 
@@ -24,23 +23,38 @@ class Ranking(NamedTuple):
         kept = self.probabilities * (self.probabilities > MIN_PROBABILITY)
         return from_table(self.shortlist, kept, len(kept))
 
+    def values_of(self, matrix: Matrix) -> np.ndarray:
+        found = [gather(matrix, rows, self.shortlist[rows]) for rows in blocks(len(self.shortlist))]
+        return np.concatenate(found) * (self.shortlist >= 0)
 
-def rank(context: FeatureContext, table: FeatureTable, network: Network) -> Ranking:
-    def block(rows: np.ndarray) -> np.ndarray:
+    def without(self, rejected: Matrix) -> "ScoredShortlist":
+        """The probabilities given that no `rejected` pair is right."""
+        if not rejected.nnz:
+            return self
+        ruled_out = self.values_of(rejected) > 0
+        kept = self.probabilities * ~ruled_out
+        left = 1 - (self.probabilities - kept).sum(axis=1, keepdims=True)
+        scale = np.maximum(left, kept.sum(axis=1, keepdims=True)).clip(1e-6)
+        return ScoredShortlist(np.where(ruled_out, -1, self.shortlist), kept / scale)
+
+
+def rank(context: FeatureContext, table: FeatureTable, network: Network, start: int = 0) -> ScoredShortlist:
+    """The terms before `start` are not scored."""
+    found = np.zeros(table.shortlist.shape, np.float32)
+
+    def fill(rows: np.ndarray) -> None:
         scores = network.scores(table, rows)
         if context.stated is not None:
             scores += gather(context.stated, rows, table.shortlist[rows])
-        return probabilities(scores)
+        found[rows] = probabilities(scores)
 
-    blocks = np.array_split(np.arange(context.size), context.size // BLOCK + 1)
-    found = np.concatenate(list(context.mapper(block, blocks)))
+    list(context.mapper(fill, [start + rows for rows in blocks(context.size - start)]))
     if context.root is not None:
         found[context.root] = 0
-    return Ranking(table.shortlist, found)
+    return ScoredShortlist(table.shortlist, found)
 
 
-def two_rounds(context: FeatureContext, first: Network, second: Network) -> Ranking:
-    prior = rank(context, pair_table(context), first).matrix()
-    shortlist, found = rank(context, graph_table(context, prior, prior), second)
-    earlier = gather(prior, np.arange(context.size), shortlist) * (shortlist >= 0)
-    return Ranking(shortlist, FIRST_ROUND_WEIGHT * earlier + (1 - FIRST_ROUND_WEIGHT) * found)
+def second_round(context: FeatureContext, prior: Matrix, network: Network) -> ScoredShortlist:
+    second = rank(context, graph_table(context, prior), network)
+    blend = FIRST_ROUND_WEIGHT * second.values_of(prior) + (1 - FIRST_ROUND_WEIGHT) * second.probabilities
+    return ScoredShortlist(second.shortlist, blend)

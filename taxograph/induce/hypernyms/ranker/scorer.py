@@ -1,76 +1,108 @@
 """The built-in parent scorer."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
-from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from threadpoolctl import threadpool_limits
 
 from taxograph import progress
-from taxograph.induce.hypernyms.cognates import anglicise
-from taxograph.induce.hypernyms.phrases import Phrase, split_compounds
+from taxograph.induce.hypernyms.cognates import as_english
+from taxograph.induce.hypernyms.phrases import Phrase, lemmas
 from taxograph.induce.hypernyms.protocol import ScoringRequest
 from taxograph.induce.hypernyms.ranked import RankedParents
 from taxograph.induce.hypernyms.ranker.context import FeatureContext
-from taxograph.induce.hypernyms.ranker.evidence import Evidence
+from taxograph.induce.hypernyms.ranker.definition_features import definition_features
+from taxograph.induce.hypernyms.ranker.embeddings import ListEmbeddings
+from taxograph.induce.hypernyms.ranker.evidence import EdgeEvidence
+from taxograph.induce.hypernyms.ranker.known_edges import edge_matrix, rank_with_known
 from taxograph.induce.hypernyms.ranker.lexical import LexicalFeatures
-from taxograph.induce.hypernyms.ranker.placing import place
-from taxograph.induce.hypernyms.ranker.rounds import Ranking, two_rounds
+from taxograph.induce.hypernyms.ranker.neighbours import threaded
+from taxograph.induce.hypernyms.ranker.pair_features import pair_table
+from taxograph.induce.hypernyms.ranker.projection import ParentProjection
+from taxograph.induce.hypernyms.ranker.rounds import ScoredShortlist, rank, second_round
 from taxograph.induce.hypernyms.ranker.sparse import Matrix
 from taxograph.induce.hypernyms.ranker.string_features import string_features
-from taxograph.induce.hypernyms.ranker.weights import Weights, load_weights, trained_with
+from taxograph.induce.hypernyms.ranker.weights import PROBE, load_weights
 from taxograph.induce.hypernyms.ranker.wordnet_features import wordnet_features
 from taxograph.parallel import cores
-from taxograph.vectors.encoder import TextEncoder
+from taxograph.vectors.encoder import TextEncoder, load_encoder
 
 SOURCE = "ranker"
+
+
+class FirstRound(NamedTuple):
+    """The slow part, which no verdict changes."""
+
+    context: FeatureContext
+    ranking: ScoredShortlist
 
 
 class Ranker:
     """A `ParentScorer` that shortlists parents, and scores them with small networks."""
 
-    def __init__(self, encoder: TextEncoder, jobs: int | None = None) -> None:
-        self.encoder, self.jobs = encoder, jobs
+    def __init__(self, encoder: TextEncoder, jobs: int | None = None, *, keep_vectors: bool = False) -> None:
+        self.encoder, self.jobs, self.keep_vectors = encoder, jobs, keep_vectors
+        self.vectors: np.ndarray | None = None  # If kept: the encoder's own, of the last request's terms.
 
     def score(self, request: ScoringRequest) -> RankedParents:
-        with self._prepared(request) as (weights, context), progress.stage("ranking"):
-            if request.eligible < len(request.terms):
-                ranking = place(context, request.known, weights.first, weights.placing)
-            elif request.root is None:
-                context = replace(context, forest=True)
-                ranking = two_rounds(context, weights.forest_first, weights.forest_second)
-            else:
-                ranking = two_rounds(context, weights.first, weights.second)
-            return _best_first(context, ranking, request)
+        return self.second_round(request, self.first_round(request))
 
-    @contextmanager
-    def _prepared(self, request: ScoringRequest) -> Iterator[tuple[Weights, FeatureContext]]:
-        """The weights that fit, and the features, whose threads last as long as the block."""
-        default, english = trained_with(self.encoder), as_english(request.phrases, request.language)
-        weights = load_weights("english" if default and request.language == "en" else "general")
+    def first_round(self, request: ScoringRequest) -> FirstRound:
+        english = as_english(request.phrases, request.language)
         # One thread inside each product keeps sums in the same order, whatever `jobs` is.
-        with threadpool_limits(1), ThreadPoolExecutor(cores(self.jobs)) as pool:
-            lexical = pool.submit(_lexical_features, english)
-            texts = [phrase.text for phrase in (english if default else request.phrases)]
-            vectors = self.encoder.encode(texts, jobs=self.jobs)
+        with threadpool_limits(1), ThreadPoolExecutor(1) as pool:
+            lexical = pool.submit(_lexical_features, request, english)
+            vectors, projection = self._encode(request.phrases, english)
             with progress.stage("features"):
-                context = FeatureContext.of(
-                    lexical.result(), vectors, weights.projection, request.root, request.eligible, pool.map
+                space = ListEmbeddings(vectors, request.eligible, threaded(cores(self.jobs)))
+                context = FeatureContext(
+                    lexical.result(),
+                    space,
+                    projection,
+                    request.root,
+                    request.language == "en",
+                    _stated(request),
                 )
-            yield weights, replace(context, stated=_stated(request))
+                return FirstRound(context, rank(context, pair_table(context), load_weights().first))
+
+    def _encode(
+        self, phrases: Sequence[Phrase], english: Sequence[Phrase]
+    ) -> tuple[np.ndarray, ParentProjection | None]:
+        def encode(encoder: TextEncoder, terms: Sequence[Phrase]) -> np.ndarray:
+            return encoder.encode([phrase.text for phrase in terms], jobs=self.jobs)
+
+        weights = load_weights()
+        default, multilingual = weights.recognises(self.encoder.encode([PROBE], jobs=1)[0])
+        vectors = encode(self.encoder, english if default else phrases)
+        if self.keep_vectors and not (default and english is not phrases):
+            self.vectors = vectors.astype(np.float16)
+        if multilingual:
+            vectors = weights.space_map.blend(vectors, encode(load_encoder(), english))
+        return vectors, weights.projection if default or multilingual else None
+
+    def second_round(self, request: ScoringRequest, first: FirstRound) -> RankedParents:
+        context, weights = first.context, load_weights()
+        with threadpool_limits(1), progress.stage("ranking"):
+            rejected = edge_matrix(request.rejected, context.size)
+            prior = first.ranking.without(rejected).matrix()
+            if request.known or context.eligible < context.size:
+                ranking = rank_with_known(
+                    context, prior, edge_matrix(request.known, context.size), weights.guided
+                )
+            else:
+                ranking = second_round(context, prior, weights.second)
+            return _best_first(context, ranking.without(rejected), request)
 
 
-def as_english(phrases: Sequence[Phrase], language: str) -> Sequence[Phrase]:
-    """With English cognates in place of other languages' words, so that WordNet can be looked up."""
-    if language == "en":
-        return phrases
-    return anglicise(split_compounds(phrases) if language == "nl" else phrases)
-
-
-def _lexical_features(phrases: Sequence[Phrase]) -> LexicalFeatures:
-    return string_features(phrases) | wordnet_features(phrases)
+def _lexical_features(request: ScoringRequest, english: Sequence[Phrase]) -> LexicalFeatures:
+    defined = dict(
+        zip(request.definitions, lemmas(request.definitions.values(), request.language), strict=True)
+    )
+    return (
+        string_features(english) | wordnet_features(english) | definition_features(request.phrases, defined)
+    )
 
 
 def _stated(request: ScoringRequest) -> Matrix | None:
@@ -80,8 +112,8 @@ def _stated(request: ScoringRequest) -> Matrix | None:
     return Matrix((list(request.stated.values()), ends), shape=(size, size), dtype=np.float32)
 
 
-def _best_first(context: FeatureContext, ranking: Ranking, request: ScoringRequest) -> RankedParents:
+def _best_first(context: FeatureContext, ranking: ScoredShortlist, request: ScoringRequest) -> RankedParents:
     order = np.argsort(-ranking.probabilities, axis=1, kind="stable")
-    parents, scores = (np.take_along_axis(each, order, 1) for each in ranking)
-    evidence = Evidence(context, request.terms, parents)
+    parents, scores = (np.take_along_axis(a, order, 1) for a in (ranking.shortlist, ranking.probabilities))
+    evidence = EdgeEvidence(context, request.terms, parents, request.known)
     return RankedParents(request.children, parents, scores, lambda *pair: (SOURCE, None, evidence(*pair)))

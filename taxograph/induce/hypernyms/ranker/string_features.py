@@ -26,9 +26,11 @@ Index = dict[str, list[int]]
 
 
 def string_features(phrases: Sequence[Phrase]) -> LexicalFeatures:
-    whole = _index(phrases, lambda phrase: {phrase.words, phrase.head if not phrase.parts else phrase.words})
-    parts = _index(phrases, lambda phrase: phrase.parts)
-    modifiers = _index(phrases, lambda phrase: [words[:-1] for words in phrase.parts or [phrase.head]])
+    whole = phrase_index(
+        phrases, lambda phrase: {phrase.words, phrase.head if not phrase.parts else phrase.words}
+    )
+    parts = phrase_index(phrases, lambda phrase: phrase.parts)
+    modifiers = phrase_index(phrases, lambda phrase: [words[:-1] for words in phrase.parts or [phrase.head]])
     heads = [list(_heads(phrase)) for phrase in phrases]
     inside = [list(_ngrams(phrase.words)) for phrase in phrases]
     either = parts | whole
@@ -44,14 +46,12 @@ def string_features(phrases: Sequence[Phrase]) -> LexicalFeatures:
     words = bag_of_items(phrase.words for phrase in phrases)
     stems = bag_of_items([word[:STEM] for word in phrase.words] for phrase in phrases)
     last = bag_of_items([part[-1] for part in phrase.parts or [phrase.head]] for phrase in phrases)
-    first = bag_of_items([phrase.head[0]] for phrase in phrases)
     trigrams = l2_normalise(idf_weighted(bag_of_items(_trigrams(phrase.words) for phrase in phrases)))
     overlaps = {
         "parent's words": (words, l1_normalise(idf_weighted(words))),
         "parent's stems": (stems, l1_normalise(idf_weighted(stems))),
         "child's stems": (l1_normalise(idf_weighted(stems)), stems),
         "same head": (last, last),
-        "same first word": (first, first),
         "trigrams": (trigrams, trigrams),
     }
     groups = {
@@ -59,10 +59,10 @@ def string_features(phrases: Sequence[Phrase]) -> LexicalFeatures:
         "words": stems,
         "suffix": bag_of_items([phrase.head[-1][-SUFFIX:]] for phrase in phrases),
     }
-    return LexicalFeatures(links, overlaps, groups, _term_features(phrases, last, first))
+    return LexicalFeatures(links, overlaps, groups, _term_features(phrases, last))
 
 
-def _term_features(phrases: Sequence[Phrase], last: Matrix, first: Matrix) -> dict[str, np.ndarray]:
+def _term_features(phrases: Sequence[Phrase], last: Matrix) -> dict[str, np.ndarray]:
     return {
         "words": np.log([len(phrase.words) for phrase in phrases]),
         "letters": np.log([len(phrase.key) for phrase in phrases]),
@@ -72,11 +72,10 @@ def _term_features(phrases: Sequence[Phrase], last: Matrix, first: Matrix) -> di
         "plural": (plural := np.array([phrase.plural for phrase in phrases], dtype=float)) - plural.mean(),
         "digits": np.array([not all(map(str.isalpha, phrase.words)) for phrase in phrases]),
         "head frequency": np.log(last @ last.sum(axis=0)),
-        "first word frequency": np.log(first @ first.sum(axis=0)),
     }
 
 
-def _index(phrases: Sequence[Phrase], names: Callable[[Phrase], Iterable[Words]]) -> Index:
+def phrase_index(phrases: Sequence[Phrase], names: Callable[[Phrase], Iterable[Words]]) -> Index:
     index: Index = {}
     for number, phrase in enumerate(phrases):
         for words in names(phrase):

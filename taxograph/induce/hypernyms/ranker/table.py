@@ -16,6 +16,7 @@ class FeatureTable:
     # since the pair features of a long list would not fit in memory.
     pair_features: Callable[[np.ndarray, np.ndarray], Columns]
     term_features: Columns  # One number a term; the network sees both the child's and the parent's.
+    list_features: dict[str, float]
 
     @cached_property
     def _terms(self) -> np.ndarray:
@@ -25,10 +26,13 @@ class FeatureTable:
         """The features' names, and their values as terms by candidates by features."""
         columns = self.pair_features(rows, self.shortlist[rows])
         names = [*columns, *(f"{end}: {name}" for end in ("child", "parent") for name in self.term_features)]
+        names += self.list_features
         pairs = np.moveaxis(np.array(list(columns.values()), np.float32), 0, 2)
         parents = self._terms[self.shortlist[rows]]
         children = np.broadcast_to(self._terms[rows, None], parents.shape)
-        return names, np.concatenate([pairs, children, parents], axis=2)
+        whole = np.array(list(self.list_features.values()), np.float32)
+        whole = np.broadcast_to(whole, (*parents.shape[:2], len(whole)))
+        return names, np.concatenate([pairs, children, parents, whole], axis=2)
 
 
 def margin(values: np.ndarray, shortlist: np.ndarray) -> np.ndarray:

@@ -23,10 +23,10 @@ from taxograph.terms.wordnet import load_wordnet
 
 MAX_SENSES = 6  # Later senses are too rare to matter.
 MAX_STEPS = 10  # Up the hierarchy; beyond that every noun meets every other.
-GLOSS_STEPS, MODIFIER_STEPS = 3, 4  # Indirect evidence is followed less far.
+MODIFIER_STEPS = 4  # Indirect evidence is followed less far.
 DECAY = 0.75  # For each step up.
 CONJUNCT_WEIGHT = 0.7  # "A & B" names A's sense less surely than "A" does.
-INDIRECT_WEIGHT = 0.5  # Of a sense that is reached through a gloss or a hypernym.
+INDIRECT_WEIGHT = 0.5  # Of a sense that is reached through a hypernym.
 HEAD_DISCOUNT = 3  # The head's senses count for a quarter where WordNet has the whole term.
 FIRST_SENSES = 0.4  # Sense n weighs 1/n, so this keeps the first two.
 GLOSS_HALF_LIFE = 4  # Words. The genus comes early in a gloss.
@@ -34,7 +34,7 @@ GLOSS_HALF_LIFE = 4  # Words. The genus comes early in a gloss.
 SIZE_SMOOTHING, SIZE_POWER = 10, 0.75  # An ancestor of many synsets says little.
 MIN_FIT = 0.02  # So that frequency decides where the list is silent.
 # Entries kept a row. They bound time and memory; what they cut off has little weight.
-TERMS_PER_SYNSET, GLOSS_WORDS, PATH_LENGTH, SENSES_PER_TERM = 8, 16, 10, 3
+TERMS_PER_SYNSET, PATH_LENGTH = 8, 10
 
 
 def wordnet_features(phrases: Sequence[Phrase]) -> LexicalFeatures:
@@ -45,7 +45,6 @@ def wordnet_features(phrases: Sequence[Phrase]) -> LexicalFeatures:
     path = main.maximum(above).maximum(above_head)
     named = keep_top_k((own + CONJUNCT_WEIGHT * part).T.tocsr(), TERMS_PER_SYNSET)
     mentioned = main @ _relation("definitions")
-    defining = keep_top_k(mentioned, GLOSS_WORDS) @ entries.first_senses
     links = {
         "synonym": own @ named,
         "hypernym": own @ _relation("hypernyms") @ named,
@@ -55,22 +54,10 @@ def wordnet_features(phrases: Sequence[Phrase]) -> LexicalFeatures:
         "holonym": (main + INDIRECT_WEIGHT * main @ _relation("hypernyms")) @ _relation("wholes") @ named,
         "gloss": mentioned
         @ keep_top_k((entries.own + CONJUNCT_WEIGHT * entries.parts).T.tocsr(), TERMS_PER_SYNSET),
-        "gloss's ancestor": _ancestors(defining, GLOSS_STEPS) @ named,
         "word's ancestor": (others + _ancestors(others, MODIFIER_STEPS)) @ named,
     }
     specific = l2_normalise(idf_weighted(keep_top_k(path, PATH_LENGTH)))
-    subject = l2_normalise(
-        idf_weighted(keep_top_k(main + others + INDIRECT_WEIGHT * defining, GLOSS_WORDS // 2))
-    )
-    overlaps = {
-        "under parent's head": (keep_top_k(path, PATH_LENGTH + 2), keep_top_k(head, SENSES_PER_TERM)),
-        "under parent's word": (
-            keep_top_k(path + defining + others, GLOSS_WORDS),
-            keep_top_k(others, SENSES_PER_TERM + 1),
-        ),
-        "shared ancestors": (specific, specific),
-        "same subject": (subject, subject),
-    }
+    overlaps = {"shared ancestors": (specific, specific)}
     groups = {"hypernym": keep_top_k(main @ _relation("hypernyms"), 2)}
     best, sizes = keep_top_k(main, 1), np.log(_sizes())
     term_features = {

@@ -1,4 +1,4 @@
-"""Ranks parents for new terms, after fine-tuning on the taxonomy's own edges."""
+"""Learning from the user: the second round again, given edges that are known to be right."""
 
 from collections.abc import Sequence
 
@@ -6,12 +6,12 @@ import numpy as np
 
 from taxograph.induce.hypernyms.ranker.context import FeatureContext
 from taxograph.induce.hypernyms.ranker.graph_features import graph_table
-from taxograph.induce.hypernyms.ranker.network import BATCH, Examples, Network, train
-from taxograph.induce.hypernyms.ranker.pair_features import pair_table
-from taxograph.induce.hypernyms.ranker.rounds import Ranking, rank
+from taxograph.induce.hypernyms.ranker.network import BATCH, Network, TrainingExamples, train
+from taxograph.induce.hypernyms.ranker.rounds import ScoredShortlist, rank
 from taxograph.induce.hypernyms.ranker.sparse import Matrix, gather, l1_normalise
 from taxograph.induce.hypernyms.ranker.table import FeatureTable
 
+MIN_EXAMPLES = 10  # Fewer would only be learned by heart.
 MAX_EXAMPLES = 4000  # Bounds the time on a large taxonomy.
 EPOCHS, STEPS = 20, (40, 300)  # The steps that the epochs come to are kept within this range.
 RATE, DECAY = 1e-3, 3.0  # A quarter of the rate of training, so that little is forgotten.
@@ -28,22 +28,22 @@ def leaves(edges: Matrix) -> np.ndarray:
     return np.flatnonzero((edges.sum(axis=1) > 0) & (edges.sum(axis=0) == 0))
 
 
-def fine_tune(network: Network, table: FeatureTable, edges: Matrix) -> Network:
-    """Each leaf is an example: the table describes it as if it had not been placed yet."""
-    rows = leaves(edges)
-    if not len(rows):
+def fine_tune(network: Network, table: FeatureTable, known: Matrix, rows: np.ndarray) -> Network:
+    """Each of `rows` is an example: the table describes it as if it had not been placed yet."""
+    if len(rows) < MIN_EXAMPLES:
         return network
     rows = rows[:: len(rows) // MAX_EXAMPLES + 1]
     allowed = table.shortlist[rows] >= 0
-    correct = allowed & (gather(edges, rows, table.shortlist[rows]) > 0)
-    examples = Examples(table.inputs(rows)[1], allowed, correct, np.ones(len(rows)))
+    correct = allowed & (gather(known, rows, table.shortlist[rows]) > 0)
+    examples = TrainingExamples(table.inputs(rows)[1], allowed, correct, np.ones(len(rows)))
     steps = int(np.clip(EPOCHS * len(rows) // BATCH, *STEPS))
     return train(network, examples, steps=steps, rate=RATE, decay=DECAY)
 
 
-def place(
-    context: FeatureContext, pairs: Sequence[tuple[int, int]], first: Network, placing: Network
-) -> Ranking:
-    edges = edge_matrix(pairs, context.size)
-    table = graph_table(context, edges, rank(context, pair_table(context), first).matrix())
-    return rank(context, table, fine_tune(placing, table, edges))
+def rank_with_known(
+    context: FeatureContext, prior: Matrix, known: Matrix, network: Network
+) -> ScoredShortlist:
+    table = graph_table(context, prior, known)
+    if context.eligible < context.size:
+        return rank(context, table, fine_tune(network, table, known, leaves(known)), context.eligible)
+    return rank(context, table, fine_tune(network, table, known, np.flatnonzero(known.sum(axis=1))))
