@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 TOP = ""  # The page's id for what is above every node.
 
 
-class Wanted(NamedTuple):
+class PageRequest(NamedTuple):
     list: str  # children, review, unplaced, isolated or search
     offset: int
     limit: int

@@ -13,7 +13,7 @@ from flask import Blueprint, Response, abort, current_app, jsonify, request
 
 from taxograph.errors import InputError, TaxographError
 from taxograph.workbench import attaching, creating, downloads, edits
-from taxograph.workbench.paging import TOP, Wanted
+from taxograph.workbench.paging import TOP, PageRequest
 from taxograph.workbench.session import Session, revision_of
 from taxograph.workbench.topics import TopicView
 from taxograph.workbench.uploads import MAX_UPLOAD_BYTES
@@ -105,7 +105,7 @@ def summary() -> dict[str, Any]:
 @blueprint.get("/api/rows/<any(children, review, unplaced, isolated, search):name>")
 def rows(name: str) -> dict[str, Any]:
     given = request.args
-    wanted = Wanted(
+    wanted = PageRequest(
         name,
         _count("offset"),
         _count("limit"),

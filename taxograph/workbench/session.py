@@ -16,7 +16,7 @@ from taxograph.workbench.topics import TopicView
 from taxograph.workbench.uploads import Uploads
 
 View = TermView | TopicView
-MOST_SEARCHED = 20_000  # Documents. Reading more again after each edit would be felt.
+MAX_SEARCHED_DOCUMENTS = 20_000  # Reading more again after each edit would be felt.
 
 
 def revision_of(header: Header) -> str:
@@ -74,7 +74,9 @@ class Session:
         """Read whole and kept until it changes; with its documents, if they are few enough to search."""
         revision, tree = self._trees.get(header.name, (None, None))
         if tree is None or revision != revision_of(header):
-            tree = self._store.load(header.name, artifacts=False, documents=header.documents <= MOST_SEARCHED)
+            tree = self._store.load(
+                header.name, artifacts=False, documents=header.documents <= MAX_SEARCHED_DOCUMENTS
+            )
             self._trees[header.name] = revision_of(header), tree
         return tree
 

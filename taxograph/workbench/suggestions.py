@@ -7,7 +7,7 @@ from taxograph.errors import TaxographError, warn
 from taxograph.model import Edge, Taxonomy
 from taxograph.store.schema import Header
 
-MOST_TERMS = 20_000  # Past this, a round takes so long that its result would always be out of date.
+MAX_TERMS = 20_000  # Past this, a round takes so long that its result would always be out of date.
 PARENTS = 5
 
 
@@ -20,7 +20,7 @@ class Suggestions:
 
     def follow(self, header: Header) -> None:
         """Asks for another round if the taxonomy has changed."""
-        if header.method != "ranker" or header.terms > MOST_TERMS or header.revision == self._revision:
+        if header.method != "ranker" or header.terms > MAX_TERMS or header.revision == self._revision:
             return
         if self._revision is None:
             threading.Thread(target=self._rank_after_each_change, daemon=True).start()

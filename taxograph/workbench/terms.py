@@ -11,12 +11,12 @@ from taxograph.model import Edge, Term, tidy
 from taxograph.model.graph import adjacency, reachable
 from taxograph.model.search import match_rank
 from taxograph.store.reader import Reader
-from taxograph.workbench.paging import TOP, Page, Wanted
+from taxograph.workbench.paging import TOP, Page, PageRequest
 from taxograph.workbench.suggestions import Suggestions
 from taxograph.workbench.texts import Texts
 from taxograph.write.explorer.facts import Facts, edge_facts, other_names, rounded, term_facts
 
-MOST_MATCHES = 200  # A search ranks this many; past that, a longer query is quicker than scrolling.
+MAX_MATCHES = 200  # A search ranks this many; past that, a longer query is quicker than scrolling.
 REORDERED = 1000  # Links at the start of the review queue; reading more for each verdict would be felt.
 RUNNERS_UP = 9  # One for each number key.
 MENTIONS = 10
@@ -35,7 +35,7 @@ class TermView:
 
     def check_new(self, name: str) -> None:
         """`add` would give a term that exists one more parent, which the user must ask for."""
-        for term in self.reader.terms(self.reader.search(name, MOST_MATCHES)):
+        for term in self.reader.terms(self.reader.search(name, MAX_MATCHES)):
             if term.name == tidy(name):
                 raise NameTakenError(f"A term is already called {term.name!r}", f"#{term.id}")
 
@@ -51,7 +51,7 @@ class TermView:
             "isolated": self.reader.top_count(leaves=True),
         }
 
-    def rows(self, wanted: Wanted) -> Page:
+    def rows(self, wanted: PageRequest) -> Page:
         reader, window = self.reader, (wanted.offset, wanted.limit)
         if wanted.list == "search":
             return self._found(wanted)
@@ -121,7 +121,7 @@ class TermView:
         whole = ((place, pair) for place, pair in zip(places, ends, strict=True) if terms.keys() >= set(pair))
         return [row(place, terms[pair[0]]) for place, pair in whole]
 
-    def _unreviewed(self, wanted: Wanted) -> list[Edge]:
+    def _unreviewed(self, wanted: PageRequest) -> list[Edge]:
         """The start of the queue is sorted again by the latest scores."""
         if not self.suggestions.parents:
             return self.reader.unreviewed(wanted.offset, wanted.limit)
@@ -154,8 +154,8 @@ class TermView:
             level = {edge.parent for edge in edges} - above.keys()
         return above
 
-    def _found(self, wanted: Wanted) -> Page:
-        terms = self.reader.terms(self.reader.search(wanted.query, MOST_MATCHES))
+    def _found(self, wanted: PageRequest) -> Page:
+        terms = self.reader.terms(self.reader.search(wanted.query, MAX_MATCHES))
         if wanted.outside:
             barred, parents = (
                 set(map(_number, wanted.outside)),

@@ -9,12 +9,12 @@ from taxograph.model.graph import reachable
 from taxograph.model.search import match_rank
 from taxograph.model.views import ordered, proposed_keys, top_terms
 from taxograph.store.reader import Reader
-from taxograph.workbench.paging import TOP, Page, Wanted
+from taxograph.workbench.paging import TOP, Page, PageRequest
 from taxograph.workbench.texts import Texts
 from taxograph.write.explorer.facts import TOPIC_TERMS, Facts, document_facts, link_of, rounded, topic_facts
 
 TILE_TERMS = 5
-MOST_CHARACTERS = 4000  # Of a document: enough to judge its topic by.
+MAX_CHARACTERS = 4000  # Of a document: enough to judge its topic by.
 
 
 class TopicView:
@@ -41,7 +41,7 @@ class TopicView:
             "terms": top_terms(self.tree, ROOT_KEY, TOPIC_TERMS),
         }
 
-    def rows(self, wanted: Wanted) -> Page:
+    def rows(self, wanted: PageRequest) -> Page:
         if wanted.list == "search":
             rows = self._found(wanted)
         elif wanted.list == "review":
@@ -88,7 +88,7 @@ class TopicView:
         return [document for document, text in texts if all(word in text for word in words)]
 
     def _document(self, document: Document) -> Facts:
-        shown = {"text": self._text(document)[:MOST_CHARACTERS], "digest": document.digest}
+        shown = {"text": self._text(document)[:MAX_CHARACTERS], "digest": document.digest}
         return document_facts(document) | shown | {"topic": _named(self.tree.topic[document.topic])}
 
     def _row(self, key: str) -> Facts:
@@ -109,7 +109,7 @@ class TopicView:
         below = [self._tile(each, nested=False) for each in self._below.get(key, ())] if nested else []
         return self._row(key) | {"terms": top_terms(self.tree, key, TILE_TERMS), "below": below}
 
-    def _found(self, wanted: Wanted) -> list[Facts]:
+    def _found(self, wanted: PageRequest) -> list[Facts]:
         barred = {ROOT_KEY} | reachable(self.tree.subtopics, *wanted.outside)
         matches: list[tuple[bool, tuple[int, int], int, str, str | None]] = []
         for topic in (topic for topic in self.tree.topics if topic.key not in barred):

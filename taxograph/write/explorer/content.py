@@ -18,7 +18,9 @@ from taxograph.write.explorer.facts import Facts, filled, rounded
 
 EXCERPTS = 8
 MENTIONS = 10
-MOST_IN_FULL = 20_000  # With more terms, runners-up lose their evidence, which is half of the file.
+MAX_TERMS_WITH_EVIDENCE = (
+    20_000  # With more terms, runners-up lose their evidence, which is half of the file.
+)
 
 Numbers = Mapping[Any, int]  # By term id or topic key; the top is None.
 Links = list[tuple[Any, Any]]
@@ -117,7 +119,7 @@ def _terms(taxonomy: Taxonomy, numbers: Numbers, links: Links) -> Content:
         | filled(
             reference=iris[term.id],
             edges=packed(edge[term.id, parent] for parent in taxonomy.parents.get(term.id, ())),
-            candidates=packed(others.get(term.id, ()), whole=len(terms) <= MOST_IN_FULL),
+            candidates=packed(others.get(term.id, ()), whole=len(terms) <= MAX_TERMS_WITH_EVIDENCE),
             refused=packed(rejected.get(term.id, ())),
             related=[numbers[id] for id in dict.fromkeys(related.get(term.id, ())) if id in numbers],
             mentions=[{"name": name, "count": count} for name, count in mentions.get(term.id, ())],

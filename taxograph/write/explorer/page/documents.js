@@ -7,7 +7,7 @@ import { can, state, whileBusy } from "./state.js";
 import { select } from "./view.js";
 
 export const DOCUMENT_DRAG = "application/x-taxograph-document";
-const A_PAGE = 10;
+const DOCUMENTS_PER_PAGE = 10;
 
 // How much of which topic is in view, so that an edit leaves the list as long as it was.
 let inView = { id: null };
@@ -15,7 +15,7 @@ let inView = { id: null };
 /** A topic that a search found through its documents shows only those. */
 export function readDocuments(id) {
   const { query } = state.selected;
-  if (id !== inView.id || (query && query !== inView.query)) inView = { id, query, count: A_PAGE };
+  if (id !== inView.id || (query && query !== inView.query)) inView = { id, query, count: DOCUMENTS_PER_PAGE };
   return state.source.documents(id, { query: inView.query, offset: 0, limit: inView.count });
 }
 
@@ -29,11 +29,11 @@ export function documentList(node) {
   const [box, own] = [el("div.documents"), inView];
   const append = ({ rows, more }) => {
     box.append(...rows.map((document) => documentElement(document, node)));
-    own.count = Math.max(A_PAGE, box.children.length);
+    own.count = Math.max(DOCUMENTS_PER_PAGE, box.children.length);
     next.hidden = !more;
   };
   const readOn = () =>
-    state.source.documents(node.id, { query: own.query, offset: box.children.length, limit: A_PAGE });
+    state.source.documents(node.id, { query: own.query, offset: box.children.length, limit: DOCUMENTS_PER_PAGE });
   const next = button("More documents", () => whileBusy(async () => append(await readOn())));
   append(node.documents);
   const remark = (text, label, action) => el("p.remark", null, `${text} `, button(label, action, { kind: "text" }));

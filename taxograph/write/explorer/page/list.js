@@ -7,7 +7,7 @@ import { canOpen, lineKey } from "./tree.js";
 import { hueOf } from "./treemap.js";
 
 const MARGIN_LINES = 6;
-const MOST_INDENTS = 10; // Deeper levels take narrower steps, so that every name stays in view.
+const MAX_INDENTS = 10; // Deeper levels take narrower steps, so that every name stays in view.
 const LINE_HEIGHT = { tree: 30, flat: 46 };
 
 export const list = {
@@ -45,8 +45,8 @@ export const list = {
     const box = $("list");
     const first = Math.max(0, Math.floor(box.scrollTop / this.lineHeight) - MARGIN_LINES);
     const shown = this.lines.slice(first, first + Math.ceil(box.clientHeight / this.lineHeight) + 2 * MARGIN_LINES);
-    const deepest = Math.max(MOST_INDENTS, ...shown.map((line) => line.level));
-    box.style.setProperty("--squeeze", MOST_INDENTS / deepest);
+    const deepest = Math.max(MAX_INDENTS, ...shown.map((line) => line.level));
+    box.style.setProperty("--squeeze", MAX_INDENTS / deepest);
     const before = this.elements;
     this.elements = new Map(
       shown.map((line, n) => {

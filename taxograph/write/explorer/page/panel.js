@@ -8,7 +8,7 @@ import { chips, figure, linkTo, properties, section, sourceOf, webLink } from ".
 import { TOP } from "./source.js";
 import { can, isTopics, noun, state } from "./state.js";
 
-const MOST_CRUMBS = 6;
+const MAX_CRUMBS = 6;
 const NUMBER_KEYS = 9;
 const COHERENCE = "How often its best terms occur together, from -1 to 1. Compare it between topics of one tree.";
 
@@ -21,8 +21,8 @@ function heading(node) {
   const above = node.path.slice(0, -1);
   const crumbs = [
     el("a", { href: "#" }, state.summary.title),
-    above.length > MOST_CRUMBS && el("span", null, "…"),
-    above.slice(-MOST_CRUMBS).map(linkTo),
+    above.length > MAX_CRUMBS && el("span", null, "…"),
+    above.slice(-MAX_CRUMBS).map(linkTo),
   ];
   const marks = [
     node.notations?.map((notation) => el("code", { title: "Notation" }, notation)),
