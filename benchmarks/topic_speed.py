@@ -1,4 +1,4 @@
-"""`taxograph topics` beside the baseline, as whole commands: all abstracts, 5,000 short texts, and all titles."""
+"""`taxograph topics` beside the baseline, as whole commands: on abstracts, short texts and titles."""
 
 import argparse
 import csv

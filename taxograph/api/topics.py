@@ -3,11 +3,13 @@
 import inspect
 import os
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from typing import Any, Unpack
 
 from taxograph import parallel
 from taxograph.api.files import with_sources
-from taxograph.errors import SettingsError, did_you_mean
+from taxograph.errors import InputError, SettingsError, did_you_mean
 from taxograph.induce.naming.protocol import Namer
 from taxograph.induce.topics.adaptive.encoding import NO_ENCODER, EncoderSource
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
@@ -72,7 +74,8 @@ def induce_topics(
         chosen = taxogen_settings(**common, **taxogen, encoder=_name_or_object(encoder))
         with parallel.running(jobs, scheduler) as runner:
             tree = induce_taxogen(corpus, chosen, runner, jobs)
-            return with_sources(finished(tree, corpus, runner, jobs, excerpts=excerpts), documents)
+            tree = finished(tree, corpus, runner, jobs, excerpts=excerpts)
+        return with_sources(with_fields(tree, text_field, id_field), documents)
 
     from taxograph.induce.topics.adaptive.build import induce_adaptive
 
@@ -80,7 +83,8 @@ def induce_topics(
     source = encoder_source(encoder, embeddings, corpus)
     settings = AdaptiveSettings(levels=totals, encoder=source, namer=namer, excerpts=excerpts, **common)
     with parallel.running(jobs, scheduler) as runner:
-        return with_sources(induce_adaptive(corpus, settings, runner, under, jobs), documents)
+        tree = induce_adaptive(corpus, settings, runner, under, jobs)
+    return with_sources(with_fields(tree, text_field, id_field), documents)
 
 
 def _name_or_object(encoder: EncoderChoice) -> str | Encoder | None:
@@ -95,6 +99,30 @@ def encoder_source(
     if encoder is not None:
         raise SettingsError("Give encoder or embeddings, not both")
     return EncoderSource(model=GivenEmbeddings(corpus, embeddings))
+
+
+def with_fields(tree: Taxonomy, text_field: str | None, id_field: str | None) -> Taxonomy:
+    """The tree remembers them for later files."""
+    given = {name: value for name, value in (("text_field", text_field), ("id_field", id_field)) if value}
+    return replace(tree, provenance=replace(tree.provenance, params={**tree.provenance.params, **given}))
+
+
+def corpus_for(
+    tree: Taxonomy,
+    documents: Any,
+    *,
+    text_field: str | None = None,
+    id_field: str | None = None,
+    encoding: str | None = None,
+) -> Corpus:
+    """`read_corpus`, but a file is read by the fields that the tree was made with, where it has them."""
+    text, name = (tree.provenance.params.get(field) for field in ("text_field", "id_field"))
+    tries = dict.fromkeys([(text_field or text, id_field or name), (text_field or text, id_field)])
+    if isinstance(documents, str | os.PathLike) and os.path.isfile(documents):  # noqa: PTH113 (long names)
+        for fields in [each for each in tries if each != (text_field, id_field)]:
+            with suppress(InputError):
+                return read_corpus(documents, text_field=fields[0], id_field=fields[1], encoding=encoding)
+    return read_corpus(documents, text_field=text_field, id_field=id_field, encoding=encoding)
 
 
 def settings_of(
@@ -146,7 +174,7 @@ def assign(
 
     `encoder` or `embeddings` is needed only if the tree was made with your own, or its model has moved.
     """
-    corpus = read_corpus(documents, text_field=text_field, id_field=id_field, encoding=encoding)
+    corpus = corpus_for(taxonomy, documents, text_field=text_field, id_field=id_field, encoding=encoding)
     router = Router.of(taxonomy, jobs, encoder_source(encoder, embeddings, corpus))
 
     def stream() -> Iterator[Assignment]:
@@ -176,7 +204,7 @@ def split_topic(
 
     if parts is not None and parts < 2:
         raise SettingsError(f"parts is {parts}; a split needs at least 2")
-    documents = read_corpus(corpus, text_field=text_field, id_field=id_field, encoding=encoding)
+    documents = corpus_for(taxonomy, corpus, text_field=text_field, id_field=id_field, encoding=encoding)
     settings = settings_of(taxonomy, encoder_source(encoder, embeddings, documents), namer, seed, parts)
     with parallel.running(jobs) as runner:
         return split(taxonomy, taxonomy.find_topic(key).key, documents, settings, runner, jobs)

@@ -6,8 +6,8 @@ from itertools import count
 from pathlib import PurePath
 from typing import Any, TypedDict
 
-from taxograph import parallel
-from taxograph.api.topics import EncoderChoice, encoder_source, settings_of
+from taxograph import parallel, progress
+from taxograph.api.topics import EncoderChoice, corpus_for, encoder_source, settings_of
 from taxograph.edit import log, topics
 from taxograph.edit.requests import apply_edits
 from taxograph.errors import InputError, NameTakenError, SettingsError, did_you_mean, plural
@@ -64,7 +64,7 @@ def update(
     """
     Router.of(taxonomy)
     batch = _batch_name(taxonomy, batch, documents)
-    corpus = read_corpus(documents, text_field=text_field, id_field=id_field, encoding=encoding)
+    corpus = corpus_for(taxonomy, documents, text_field=text_field, id_field=id_field, encoding=encoding)
     settings = settings_of(
         taxonomy, encoder_source(encoder, embeddings, corpus), group_namer(namer, llm), seed
     )
@@ -79,18 +79,18 @@ def update(
 def update_stored(
     change: Callable[[Callable[[Taxonomy], Taxonomy]], Taxonomy], documents: Any, options: UpdateOptions
 ) -> TopicUpdate:
-    """`change` may call twice, and a stream can be read only once; so the corpus is opened first."""
+    """`change` may call twice, and a stream can be read only once; so the corpus is opened once."""
     if unknown := sorted(options.keys() - UpdateOptions.__annotations__.keys()):
         raise SettingsError(
             f"update has no keyword {unknown[0]!r}.{did_you_mean(unknown[0], UpdateOptions.__annotations__)}"
         )
     rest: dict[str, Any] = dict(options)
-    corpus = read_corpus(
-        documents, **{key: rest.pop(key, None) for key in ("text_field", "id_field", "encoding")}
-    )
-    batch, updates = rest.pop("batch", None), []
+    fields = {key: rest.pop(key, None) for key in ("text_field", "id_field", "encoding")}
+    batch, corpus, updates = rest.pop("batch", None), documents, []
 
     def edit(tree: Taxonomy) -> Taxonomy:
+        nonlocal corpus
+        corpus = corpus_for(tree, corpus, **fields)
         updates.append(update(tree, corpus, batch=_batch_name(tree, batch, documents), **rest))
         return updates[-1].tree
 
@@ -129,7 +129,8 @@ def teach(
     changed = teaching.taught(taxonomy, router, node.key, texts, description)
     means = [plural(len(texts), "example")] * bool(texts) + ["its description"] * bool(description)
     fields = {"examples": _logged(taxonomy, texts)} | ({"description": description} if description else {})
-    summary = f"Taught {node.name!r} with {' and '.join(means)}"
+    took = plural(changed.topic[node.key].size - node.size, "stored document")
+    summary = f"Taught {node.name!r} with {' and '.join(means)}; it took {took} from other topics"
     return log.record_change(taxonomy, changed, "teach", summary, node=node, **fields)
 
 
@@ -162,12 +163,15 @@ def move_documents(
     router, node = Router.of(taxonomy, None, encoder_source(encoder)), taxonomy.find_topic(topic)
     if not (rows := teaching.find_documents(taxonomy, list(map(str, _listed(ids))), batch)):
         raise InputError("No document was named; give the ids of those to move")
-    texts = teaching.texts_of(taxonomy, rows, None if corpus is None else read_corpus(corpus))
+    texts = teaching.texts_of(taxonomy, rows, None if corpus is None else corpus_for(taxonomy, corpus))
     documents = [taxonomy.documents[row] for row in rows]
     examples = _logged(taxonomy, filter(None, (texts.get(r, taxonomy.documents[r].excerpt) for r in rows)))
+    changed = teaching.moved(taxonomy, router, node.key, rows, texts)
+    if similar := teaching.followers(changed, node.key):
+        progress.note(f"`assign` would send {plural(similar, 'more stored document')} there; none was moved.")
     return log.record_change(
         taxonomy,
-        teaching.moved(taxonomy, router, node.key, rows, texts),
+        changed,
         "teach",
         f"Moved {plural(len(rows), 'document')} to {node.name!r}",
         node=node,

@@ -2,6 +2,7 @@
 
 from typing import Any
 
+from taxograph import progress
 from taxograph.edit import log, topics
 from taxograph.edit.draft import Draft
 from taxograph.edit.format1 import upgrade_log
@@ -11,7 +12,7 @@ from taxograph.edit.topics.align import align
 from taxograph.edit.topics.rewind import rewind
 from taxograph.edit.topics.routing import Routing
 from taxograph.errors import NotFoundError, TaxographError
-from taxograph.model import Taxonomy, Topic
+from taxograph.model import ROOT_KEY, Taxonomy, Topic
 
 
 def carry_over(old: Taxonomy, new: Taxonomy, routing: Routing | None = None) -> Taxonomy:
@@ -35,7 +36,9 @@ def carry_over(old: Taxonomy, new: Taxonomy, routing: Routing | None = None) -> 
             if record["id"] in joined:
                 draft.edits.append({**log.request_of(record), "undo": {}})
             else:
-                _replay_on_topics(draft, record, keys, edited, routing)
+                _replay_on_topics(draft, _rehomed(record, base, keys), keys, edited, routing)
+                # In the words that the user saw: this run may call the topic something else.
+                draft.edits[-1] = {**draft.edits[-1], "summary": record["summary"]}
         except TaxographError as error:
             draft.rollback()
             draft.edits.append({**log.request_of(record), "unfit": str(error)})
@@ -59,6 +62,15 @@ def _with_successors(
         ]
 
     return [{**r, "digests": present(r["digests"]) or r["digests"]} if "digests" in r else r for r in records]
+
+
+def _rehomed(record: log.Record, old: Taxonomy, keys: dict[str, str]) -> log.Record:
+    """A topic that the user added outlives its parent: it goes under the nearest one that this run has."""
+    if record["action"] != "add" or (parent := record.get("parent", {}).get("key", ROOT_KEY)) in keys:
+        return record
+    above = [key for key in (ROOT_KEY, *(old.path(parent) if parent in old.topic else ())) if key in keys][-1]
+    progress.note(f"{record['parent']['name']!r} is not in this run, so {record['name']!r} is higher up")
+    return {**record, "parent": {"name": record["parent"]["name"], "key": above}}
 
 
 def _replay_on_topics(

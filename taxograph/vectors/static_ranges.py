@@ -53,7 +53,8 @@ def _rewritten(path: Path) -> bytes:
     for node, lowest, highest in zip(nodes, _LOWEST, _HIGHEST, strict=True):
         scale = (highest - lowest) / 255
         constants = np.array(scale, np.float32), np.array(round(-lowest / scale), np.uint8)
-        model.graph.initializer.extend(map(onnx.numpy_helper.from_array, constants, node.output[1:]))
+        for constant, name in zip(constants, node.output[1:], strict=True):
+            model.graph.initializer.append(onnx.numpy_helper.from_array(np.asarray(constant), name))
         node.op_type = "QuantizeLinear"
         node.input.extend(node.output[1:])
         del node.output[1:]

@@ -25,7 +25,7 @@ def months(cli, encoder):
 def test_update_reports_and_is_undone(months):
     before = months("show", "t").stdout
     assert "Message" in months("update", "t", "may.csv", "--text-field", "Massage", code=1).stderr
-    said = months("update", "t", "may.csv", *FIELDS).stdout
+    said = months("update", "t", "may.csv").stdout
     assert "Added 160 documents to 't' as the batch 'may'." in said
     assert "32 docs   0.0% ->  20.0%" in said.partition("Proposed new topics:")[2]
     months("edit", "t", "undo")
@@ -40,7 +40,7 @@ def test_the_spreadsheet_comes_back_with_what_was_taught(months):
     assert (
         "Moved 1 document to 'Plants'" in months("edit", "t", "move-documents", "login-0-0", "Plants").stdout
     )
-    months("assign", "t", "may.csv", *FIELDS, "-o", "out.csv")
+    months("assign", "t", "may.csv", "-o", "out.csv")
     rows = list(csv.DictReader(Path("out.csv").read_text(encoding="utf-8-sig").splitlines()))
     assert list(rows[0]) == ["Ticket", "Message", "Queue", "topic_1", "score", "fits"]
     assert sum(row["topic_1"] == "Plants" for row in rows if row["Queue"] == "garden") >= 26

@@ -1,7 +1,7 @@
 """Small made-up taxonomies."""
 
 from taxograph.api.editing import apply_edits
-from taxograph.induce.topics.tree import Node, to_taxonomy, with_documents
+from taxograph.induce.topics.tree import TopicNode, to_taxonomy, with_documents
 from taxograph.model import Document, Edge, Label, Taxonomy, Term
 
 
@@ -34,11 +34,11 @@ def tree(shape):
 
     def node(name, content):
         if isinstance(content, dict):
-            return Node(name=name, score=0.5, children=[node(*item) for item in content.items()])
+            return TopicNode(name=name, score=0.5, children=[node(*item) for item in content.items()])
         ids = range(len(words), len(words) + len(content.split()))
         words.extend(content.split())
         cells.append(content.split())
-        return Node(
+        return TopicNode(
             name=name, score=1 / len(cells), clusters=(len(cells),), terms=[(id, 1 / (1 + id)) for id in ids]
         )
 

@@ -11,7 +11,7 @@ import taxograph as tg
 from taxograph.errors import InputError
 from taxograph.evaluate.judge.figures import cohens_kappa, wilson
 from taxograph.evaluate.judge.questions import Sampling, sample
-from taxograph.induce.topics.tree import Node, to_taxonomy
+from taxograph.induce.topics.tree import TopicNode, to_taxonomy
 from taxograph.model import Document, Edge, Taxonomy, Term
 from taxograph.read.tables.table import read_table
 from taxograph.write.sheet import write_sheet
@@ -25,11 +25,11 @@ def tree(prefix):
     def node(path, children=()):
         first = len(terms)
         terms.extend(Term(first + rank, f"{prefix}{path}r{rank}") for rank in range(12))
-        return Node(
+        return TopicNode(
             name=terms[first].name, terms=[(first + n, -n) for n in range(12)], children=list(children)
         )
 
-    return to_taxonomy(Node(children=[node(a, (node(a + b) for b in "123")) for a in "12"]), terms)
+    return to_taxonomy(TopicNode(children=[node(a, (node(a + b) for b in "123")) for a in "12"]), terms)
 
 
 def read(path):
@@ -214,10 +214,12 @@ def test_a_flat_tree_has_no_relations_to_judge(tmp_path):
 
 def test_each_split_has_its_davies_bouldin_index(cli, tmp_path):
     (tmp_path / "v.txt").write_text("a 10 0\nb 10 3\nc 10 -3\nd 0 10\n")
-    east = Node(
-        name="east", terms=[(0, 1)], children=[Node(name="b", terms=[(1, 1)]), Node(name="c", terms=[(2, 1)])]
+    east = TopicNode(
+        name="east",
+        terms=[(0, 1)],
+        children=[TopicNode(name="b", terms=[(1, 1)]), TopicNode(name="c", terms=[(2, 1)])],
     )
-    root = Node(children=[east, Node(name="north", terms=[(3, 1)])])
+    root = TopicNode(children=[east, TopicNode(name="north", terms=[(3, 1)])])
     with tg.open_store("taxograph.db") as store:
         store.save(to_taxonomy(root, map(Term, range(4), "abcd")), name="t")
     rows = json.loads(cli("judge", "splits", "t", "--word-vectors", "v.txt", "--json").stdout)

@@ -33,10 +33,12 @@ def command(
 
     DOCUMENTS is read as a corpus is; - is standard input.
     """
+    from taxograph.api.topics import corpus_for
+
     with tg.open_store(store) as opened:
         tree = opened.load(name, documents=False)
     fields = {key: given.pop(key) for key in ("text_field", "id_field", "encoding")}
-    corpus = tg.read_corpus(documents, **fields)
+    corpus = corpus_for(tree, documents, **fields)
     found = tg.assign(tree, corpus, **given)
     if output or count_by:
         counts = tg.tabulate_topics(tree, corpus, found, output=output, count_by=count_by, force=force)

@@ -51,9 +51,7 @@ def command(
         with tg.open_store(store) as opened:
             seed_taxonomy = opened.load(under, documents=False)
 
-    documents = tg.read_corpus(
-        corpus, **{key: given.pop(key) for key in ("text_field", "id_field", "encoding")}
-    )
+    documents = tg.read_corpus(corpus, **{key: given[key] for key in ("text_field", "id_field", "encoding")})
 
     def build() -> "Taxonomy":
         tree = tg.induce_topics(documents, under=seed_taxonomy, **given)

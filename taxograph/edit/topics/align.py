@@ -8,8 +8,8 @@ from typing import NamedTuple
 from taxograph import progress
 from taxograph.edit import log, topics
 from taxograph.edit.draft import Draft
-from taxograph.edit.topics.match import MIN_DICE, Overlap, match_topics, overlap
-from taxograph.edit.topics.restore import with_restored
+from taxograph.edit.topics.match import MIN_DICE, TopicOverlap, match_topics, overlap
+from taxograph.edit.topics.restore import tidied, with_restored
 from taxograph.edit.topics.routing import Routing
 from taxograph.errors import some
 from taxograph.model import ROOT_KEY, Taxonomy, Topic
@@ -18,25 +18,26 @@ from taxograph.model.iris import topic_iris
 MIN_GAIN = 0.15  # How much better several topics must cover an edited one than the best of them does alone.
 
 
-class Alignment(NamedTuple):
+class AlignedTree(NamedTuple):
     tree: Taxonomy
     keys: dict[str, str]  # Its keys by old key.
     joined: set[str]  # The ids of the merges that it shows already.
 
 
-def align(old: Taxonomy, new: Taxonomy, edits: Sequence[log.Record], routing: Routing | None) -> Alignment:
+def align(old: Taxonomy, new: Taxonomy, edits: Sequence[log.Record], routing: Routing | None) -> AlignedTree:
     """`new`, made ready for the edits that `old` went on to get."""
     nodes = (record[field] for record in edits for field in log.NODE_FIELDS if field in record)
     lost = {node["key"]: node for node in nodes if "terms" in node and node["key"] not in old.topic}
     if routing and (documents := routing.resorted(old, new)):
         old = replace(old, documents=tuple(documents))
     if new.edits:  # Its own log names its topics by their present keys, and rows by their positions.
-        return Alignment(new, match_topics(old, new, lost), set())
+        return AlignedTree(new, match_topics(old, new, lost), set())
     wanted = topics.logged_keys(record for record in edits if record["action"] not in ("remove", "reject"))
     edited = sorted((t for t in old.topics if t.key in wanted and t.depth), key=lambda topic: topic.depth)
+    run = new
     if routing:
         new = with_restored(old, new, [topic.key for topic in edited], routing)
-    new = _gathered(old, new, edited)
+    new = tidied(run, _gathered(old, new, edited))
     matched = match_topics(old, new, lost)
     if routing:
         matched = _confirmed(matched, new, edits, routing)
@@ -48,7 +49,7 @@ def align(old: Taxonomy, new: Taxonomy, edits: Sequence[log.Record], routing: Ro
     )
     new = topics.rekeyed(new, keys)
     pinned = (t._replace(uri=iris[t.key]) if t.key in iris and t.key in matched else t for t in new.topics)
-    return Alignment(replace(new, topics=tuple(pinned)), {key: key for key in matched}, joined)
+    return AlignedTree(replace(new, topics=tuple(pinned)), {key: key for key in matched}, joined)
 
 
 def _confirmed(
@@ -71,6 +72,9 @@ def _gathered(old: Taxonomy, new: Taxonomy, edited: Sequence[Topic]) -> Taxonomy
         counts = counts or overlap(old, new)
         pieces = _pieces(topic.key, new, counts)
         best = max(counts.dice(topic.key, key) for key in new.topic)
+        # Parents differ from run to run anyway, and gathering them would add a level.
+        if any(key in new.subtopics for key in pieces) and best >= MIN_DICE:
+            continue
         if counts.dice(topic.key, *pieces) >= max(MIN_DICE, best + MIN_GAIN):
             draft = Draft(new)
             levels = zip(*([ROOT_KEY, *new.path(key)[:-1]] for key in pieces), strict=False)
@@ -83,7 +87,7 @@ def _gathered(old: Taxonomy, new: Taxonomy, edited: Sequence[Topic]) -> Taxonomy
     return new
 
 
-def _pieces(was: str, new: Taxonomy, counts: Overlap) -> list[str]:
+def _pieces(was: str, new: Taxonomy, counts: TopicOverlap) -> list[str]:
     """The highest new topics of which most belongs to the old one."""
     pieces, waiting = [], list(new.subtopics.get(ROOT_KEY, ()))
     for key in waiting:

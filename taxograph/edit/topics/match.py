@@ -15,7 +15,7 @@ REMEMBERED_TERMS = 100
 Homes = Mapping[str, str]  # A topic key for each document's or term's name.
 
 
-class Overlap:
+class TopicOverlap:
     """Counts the items that both trees have, by the topics that they are in or under."""
 
     def __init__(
@@ -41,13 +41,13 @@ class Overlap:
         return {pair: dice for pair in self.common if (dice := self.dice(*pair)) >= MIN_DICE}
 
 
-def overlap(old: Taxonomy, new: Taxonomy) -> Overlap:
+def overlap(old: Taxonomy, new: Taxonomy) -> TopicOverlap:
     """By the texts that both hold; else by ids, if the terms bear them out; else by terms."""
     before, after = ({d.digest: d.topic for d in tree.documents if d.digest} for tree in (old, new))
     if before and after and len(before.keys() & after.keys()) >= MIN_COMMON * min(len(before), len(after)):
-        return Overlap(old, new, before, after)
-    by_terms = Overlap(old, new, _term_homes(old), _term_homes(new), MIN_COMMON_TERMS)
-    by_documents = Overlap(old, new, _id_homes(old), _id_homes(new))
+        return TopicOverlap(old, new, before, after)
+    by_terms = TopicOverlap(old, new, _term_homes(old), _term_homes(new), MIN_COMMON_TERMS)
+    by_documents = TopicOverlap(old, new, _id_homes(old), _id_homes(new))
     if before and after:  # Equal ids of different texts are line numbers.
         return by_terms
     if not (old.memberships and new.memberships):

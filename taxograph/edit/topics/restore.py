@@ -7,13 +7,15 @@ from taxograph import progress
 from taxograph.edit.draft import Draft
 from taxograph.edit.topics.parts import take_terms
 from taxograph.edit.topics.routing import Routing
+from taxograph.edit.topics.structure import attach, change, dissolve, find
 from taxograph.errors import some
-from taxograph.model import ROOT_KEY, Taxonomy, Topic
+from taxograph.model import ROOT_KEY, Taxonomy, Topic, fold
 from taxograph.model.keys import new_key
 
 # A new topic takes an edit as it is if it is this much the old one, and holds this much of it.
 MIN_PRECISION, MIN_RECALL = 0.8, 0.7
 MIN_DOCUMENTS = 3
+MIN_LEFT = 0.2  # A topic that keeps less of its documents goes with the rest of them.
 
 
 def with_restored(old: Taxonomy, new: Taxonomy, keys: Iterable[str], routing: Routing) -> Taxonomy:
@@ -47,3 +49,29 @@ def _restored(old: Taxonomy, was: str, homes: dict[str, str], new: Taxonomy, rou
     take_terms(draft, host.key, key, [(old.term[m.term].name, m.score, m.rank) for m in old.topic_terms[was]])
     grown = draft.freeze()
     return new if (restored := routing.restore(grown, key, digests)) is grown else restored
+
+
+def tidied(run: Taxonomy, changed: Taxonomy) -> Taxonomy:
+    """`changed` without what restoring and gathering left of `run`: remnants, only children and namesakes."""
+    if changed is run:
+        return run
+    draft = Draft(changed)
+    moves = Counter((a.topic, b.topic) for a, b in zip(run.documents, changed.documents, strict=True))
+    for (was, now), _ in moves.most_common():
+        is_open = was != now and was not in changed.subtopics and draft.topics.slots(key=was)
+        if is_open and find(draft, was).size < MIN_LEFT * run.topic[was].size and draft.topics.slots(key=now):
+            attach(draft, was, now)
+            dissolve(draft, was, describes=False)
+    for key, children in run.subtopics.items():
+        if key != ROOT_KEY and len(draft.topics.slots(parent=key)) < min(2, len(children)):
+            dissolve(draft, key, describes=False)
+    result = draft.freeze()
+    restored = {fold(topic.name) for topic in result.topics if topic.key not in run.topic}
+    taken = {fold(topic.name) for topic in result.topics}
+    for topic in result.topics:
+        if topic.key in run.topic and fold(topic.name) in restored:
+            terms = (result.term[member.term].name for member in result.topic_terms[topic.key])
+            name = next((term for term in terms if fold(term) not in taken), f"{topic.name} 2")
+            change(draft, topic.key, name=name)
+            taken.add(fold(name))
+    return draft.freeze()

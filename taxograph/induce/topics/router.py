@@ -16,6 +16,7 @@ from taxograph.induce.topics.adaptive.stage import INVERSE_TEMPERATURE, RoutingS
 from taxograph.induce.topics.exemplars.examples import Matches, examples_of
 from taxograph.induce.topics.exemplars.index import ARTIFACT, ExemplarIndex, Neighbours, read_index
 from taxograph.induce.topics.exemplars.legacy import index_of_centroids
+from taxograph.induce.topics.exemplars.stored import BATCH_PREFIX
 from taxograph.induce.topics.exemplars.vectors import HashedWords, joined
 from taxograph.induce.topics.noise.boilerplate import boilerplate_of
 from taxograph.induce.topics.sample import MAX_CHARACTERS
@@ -29,7 +30,11 @@ if TYPE_CHECKING:
     from taxograph.induce.topics.taxogen.routing import TermRouter
 
 
-class Comparison(NamedTuple):
+# To examples, as a share of that among the tree's documents: merely being the least unlike is not enough.
+MIN_SIMILARITY = 0.5
+
+
+class ExemplarComparison(NamedTuple):
     """Documents beside the tree's exemplars."""
 
     vectors: np.ndarray
@@ -40,7 +45,7 @@ class Comparison(NamedTuple):
 class Routed(NamedTuple):
     clusters: np.ndarray
     weights: np.ndarray  # Documents by clusters; a row adds up to one.
-    comparison: Comparison | None = None
+    comparison: ExemplarComparison | None = None
 
 
 @dataclass(frozen=True, eq=False)
@@ -64,10 +69,11 @@ class Router:
             raise InputError("This tree was not induced from documents; fit it to some with topics --under")
         number = {topic.key: n for n, topic in enumerate(taxonomy.topics)}
         paths = [[number[key] for key in taxonomy.path(topic.key)] for topic in taxonomy.topics]
+        artifacts = {
+            name: data for name, data in taxonomy.artifacts.items() if not name.startswith(BATCH_PREFIX)
+        }
         clusters = {cluster: number[key] for cluster, key in owners(taxonomy).items()}
-        return cls(
-            dict(taxonomy.artifacts), clusters, paths, number[ROOT_KEY], jobs, encoder or EncoderSource()
-        )
+        return cls(artifacts, clusters, paths, number[ROOT_KEY], jobs, encoder or EncoderSource())
 
     @property
     def stays_here(self) -> bool:
@@ -92,14 +98,15 @@ class Router:
 
     def classify(self, texts: Sequence[str], *, threads: bool = True, compare: bool = False) -> Routed:
         """Examples come after the first stage, so that a topic that they feed can be split in turn."""
-        texts = boilerplate_of(self.artifacts).strip([text[:MAX_CHARACTERS] for text in texts])
+        sources, texts = texts, boilerplate_of(self.artifacts).strip([t[:MAX_CHARACTERS] for t in texts])
         jobs = self.jobs if threads or self.stays_here else 1
         # Stages share their encodings, but the caller's cache must not grow with the corpus.
         encoder = replace(self.encoder, cache=dict(self.encoder.cache or {}))
         stages, tokens = stages_of(self.artifacts), tokenize(texts)
         with threadpool_limits(1):
             first = None if "taxogen" in self.artifacts else stages.pop(0)
-            routed = self._first_stage(first, texts, tokens, jobs, encoder, compare)
+            routed, vectors = self._first_stage(first, texts, tokens, jobs, encoder, compare)
+            routed = routed if vectors is None else self.compared(routed, vectors, sources)
             for stage in stages:
                 points = stage.points(texts, routed.clusters, jobs, encoder)
                 routed = Routed(*stage.route(points, routed.clusters, routed.weights), routed.comparison)
@@ -117,7 +124,7 @@ class Router:
         jobs: int | None,
         encoder: EncoderSource,
         compare: bool,
-    ) -> Routed:
+    ) -> tuple[Routed, np.ndarray | None]:
         points = detail = None
         if stage is None:
             routed = Routed(*_taxogen(self.artifacts["taxogen"])(tokens))
@@ -125,12 +132,13 @@ class Router:
             points, detail = stage.projection(texts, tokens, jobs, encoder)
             routed = Routed(*stage.route(points, np.zeros(len(texts), int), np.ones((len(texts), 1))))
         if not (compare or examples_of(self.artifacts).sets) or (index := self.index) is None:
-            return routed
+            return routed, None
         if index.idf is not None:
-            detail = HashedWords.of(tokens).vectors(index.idf)
-        return self._compared(routed, joined(points, detail if ARTIFACT in self.artifacts else None))
+            detail = HashedWords.of(tokens, index.detail.dimensions).vectors(index.idf)
+        vectors = joined(points, detail if ARTIFACT in self.artifacts else None, index.detail.weight)
+        return routed, vectors
 
-    def _compared(self, routed: Routed, vectors: np.ndarray) -> Routed:
+    def compared(self, routed: Routed, vectors: np.ndarray, texts: Sequence[str]) -> Routed:
         """With the comparison, and with the documents that examples take."""
         index, examples = self.require_index(), examples_of(self.artifacts)
         neighbours = index.search(
@@ -138,11 +146,13 @@ class Router:
         )
         closeness = index.closeness(neighbours)
         if examples.sets:
-            matches = examples.match(vectors, neighbours)
+            matches = examples.pinned(
+                examples.match(vectors, neighbours, MIN_SIMILARITY * index.mean_density), texts
+            )
             near = np.maximum(closeness, index.closeness_to_examples(matches.similarity, matches.density))
             routed, closeness = _taken(routed, matches), np.where(matches.margins > 0, near, closeness)
         closeness[~vectors.any(axis=1)] = -np.inf
-        return routed._replace(comparison=Comparison(vectors, neighbours, closeness))
+        return routed._replace(comparison=ExemplarComparison(vectors, neighbours, closeness))
 
     def topics(self, routed: Routed) -> tuple[np.ndarray, np.ndarray]:
         """Each text's deepest topic, and its scores from the top down.

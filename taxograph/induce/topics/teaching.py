@@ -6,9 +6,10 @@ from dataclasses import replace
 import numpy as np
 
 from taxograph.errors import InputError, NotFoundError, plural, some, warn
-from taxograph.induce.topics.exemplars.examples import ExampleSet, examples_of, with_examples
+from taxograph.induce.topics.exemplars.examples import ExampleSet, with_examples
 from taxograph.induce.topics.exemplars.fitting import digests
-from taxograph.induce.topics.exemplars.index import ExemplarIndex
+from taxograph.induce.topics.exemplars.stored import stored_vectors
+from taxograph.induce.topics.refiling import StoredDocuments
 from taxograph.induce.topics.router import Router, next_cluster
 from taxograph.induce.topics.tree import with_documents
 from taxograph.model import Corpus, Taxonomy, text_digest
@@ -16,6 +17,7 @@ from taxograph.model import Corpus, Taxonomy, text_digest
 MAX_EXAMPLES = 2000  # In one edit; every document is compared with each of them.
 # The centroid of a few examples lies off their subject's, and a description is not worded like a document.
 EXAMPLE_BONUS, DESCRIPTION_BONUS = 0.07, 0.12
+MAX_ADOPTED = 500  # Stored documents that join the examples.
 FEW_EXAMPLES = 5  # With more, the bonus shrinks as the error of a mean does.
 HASHED_BONUS = 0.03  # Without the encoder, a few examples show only some of a subject's words.
 
@@ -23,15 +25,32 @@ HASHED_BONUS = 0.03  # Without the encoder, a few examples show only some of a s
 def taught(
     tree: Taxonomy, router: Router, key: str, examples: Sequence[str], description: str | None = None
 ) -> Taxonomy:
-    """Documents like the examples, or like the topic's name with its description, will go to the topic."""
+    """Documents like the examples, or like the topic's name with its description, go to the topic.
+
+    That holds for stored documents too, where the tree has their vectors and the user has not moved them.
+    """
     if len(examples) > MAX_EXAMPLES:
         raise InputError(f"{len(examples):,} examples are too many; give at most {MAX_EXAMPLES:,}")
     texts = [*examples, *([f"{tree.topic[key].name}: {description}"] if description else [])]
     vectors = _vectors(router, texts)
     if not (has_words := vectors.any(axis=1)).any():
         raise InputError("The examples hold no word that the tree can use; give some documents' texts")
-    bonus = _bonus(router, len(examples))
-    return _with_set(tree, key, vectors[has_words], digests(texts)[has_words], bonus)
+    vectors, ids, stored = vectors[has_words], digests(texts)[has_words], StoredDocuments.of(tree, key)
+    # Else the subject's own documents in the tree would keep new ones from the examples.
+    adopted = np.flatnonzero(stored.nearer_to(vectors, router.require_index()))[:MAX_ADOPTED]
+    vectors, ids = np.vstack([vectors, stored.vectors[adopted]]), np.append(ids, stored.ids[adopted])
+    tree = _with_set(tree, key, vectors, ids, _bonus(router, len(examples) + len(adopted)))
+    taken = stored.taken(tree)
+    documents = [
+        d._replace(topic=key, score=taken[d.digest]) if d.digest in taken else d for d in tree.documents
+    ]
+    return with_documents(tree, documents)
+
+
+def followers(tree: Taxonomy, key: str) -> int:
+    """How many stored documents of other topics the latest examples would take."""
+    taken = StoredDocuments.of(tree, key).taken(tree)
+    return sum(document.digest in taken for document in tree.documents)
 
 
 def find_documents(tree: Taxonomy, names: Collection[str], batch: str | None) -> list[int]:
@@ -63,9 +82,8 @@ def moved(
     tree: Taxonomy, router: Router, key: str, rows: Sequence[int], texts: Mapping[int, str]
 ) -> Taxonomy:
     """The documents in the topic, and as its examples: by their texts, stored vectors or excerpts."""
-    documents, stored = list(tree.documents), _stored_vectors(router)
-    numbers = {row: int(documents[row].digest or "0", 16) for row in rows}
-    vectors = {row: stored[numbers[row]] for row in rows if numbers[row] in stored}
+    documents, stored = list(tree.documents), stored_vectors(tree.artifacts)
+    vectors = {row: stored[digest] for row in rows if (digest := documents[row].digest) and digest in stored}
     readable = {r: text for r in rows if r not in vectors and (text := texts.get(r, documents[r].excerpt))}
     if readable:
         vectors |= zip(readable, _vectors(router, list(readable.values())), strict=True)
@@ -75,14 +93,13 @@ def moved(
         )
     for row in rows:
         documents[row] = documents[row]._replace(topic=key, score=1.0)
-    tree = with_documents(tree, documents)
-    if not (used := [row for row, vector in vectors.items() if vector.any()][:MAX_EXAMPLES]):
-        return tree
-    matrix, ids = (
-        np.array([vectors[row] for row in used]),
-        np.array([numbers[row] for row in used], np.uint64),
-    )
-    return _with_set(tree, key, matrix, ids, _bonus(router, len(used)))
+    # A document without a vector is still known by its digest.
+    used, blank = sorted(rows, key=lambda row: row not in vectors), router.require_index().vectors[0] * 0
+    matrix = np.array([vectors.get(row, blank) for row in used[:MAX_EXAMPLES]])
+    ids = np.array([int(documents[row].digest or "0", 16) for row in used[:MAX_EXAMPLES]], np.uint64)
+    # One moved document may be an exception; several are a rule.
+    bonus = _bonus(router, max(1, len(vectors))) * min(1, len(vectors) / FEW_EXAMPLES)
+    return _with_set(with_documents(tree, documents), key, matrix, ids, bonus)
 
 
 def _bonus(router: Router, examples: int) -> float:
@@ -99,14 +116,11 @@ def _vectors(router: Router, texts: Sequence[str]) -> np.ndarray:
     return comparison.vectors
 
 
-def _stored_vectors(router: Router) -> dict[int, np.ndarray]:
-    sources: list[ExemplarIndex | ExampleSet] = [router.require_index(), *examples_of(router.artifacts).sets]
-    pairs = (pair for each in sources for pair in zip(each.digests.tolist(), each.vectors, strict=True))
-    return {digest: vector for digest, vector in pairs if digest}
-
-
 def _with_set(tree: Taxonomy, key: str, vectors: np.ndarray, ids: np.ndarray, bonus: float) -> Taxonomy:
     cluster = next_cluster(tree)
+    # It may take as much from the other topics as an average leaf holds.
+    share = 1 / max(2, len(tree.topics) - len(tree.subtopics))
+    examples = ExampleSet.of(cluster, vectors, ids, bonus).limited(Router.of(tree).require_index(), share)
     topics = tuple(t._replace(cells=(*t.cells, cluster)) if t.key == key else t for t in tree.topics)
-    artifacts = with_examples(tree.artifacts, [ExampleSet.of(cluster, vectors, ids, bonus)])
+    artifacts = with_examples(tree.artifacts, [examples])
     return replace(tree, topics=topics, artifacts=artifacts)

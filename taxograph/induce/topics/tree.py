@@ -14,7 +14,7 @@ EXCERPT = 300  # Characters.
 
 
 @dataclass(kw_only=True, eq=False)
-class Node:
+class TopicNode:
     name: str = ""
     naming: Name | None = None  # All that a namer said of it.
     clusters: tuple[int, ...] = ()  # Their documents end here. A parent may have one too.
@@ -22,22 +22,22 @@ class Node:
     borrowed: list[tuple[int, float]] = field(default_factory=list)  # Terms whose home is another node.
     score: float | None = None
     coherence: float | None = None
-    children: list["Node"] = field(default_factory=list)
+    children: list["TopicNode"] = field(default_factory=list)
 
-    def walk(self) -> Iterator["Node"]:
+    def walk(self) -> Iterator["TopicNode"]:
         """This node and all below it, parents first."""
         yield self
         for child in self.children:
             yield from child.walk()
 
 
-def to_taxonomy(root: Node, terms: Iterable[Term]) -> Taxonomy:
+def to_taxonomy(root: TopicNode, terms: Iterable[Term]) -> Taxonomy:
     """The tree without documents. `terms` are those that the nodes mention."""
     top = Topic(ROOT_KEY, tidy(root.name) or "all topics", None, 0)
     return graft(Taxonomy(terms=tuple(terms), topics=(top,)), {ROOT_KEY: root})
 
 
-def graft(taxonomy: Taxonomy, nodes: Mapping[str, Node]) -> Taxonomy:
+def graft(taxonomy: Taxonomy, nodes: Mapping[str, TopicNode]) -> Taxonomy:
     """Gives each keyed topic its node's clusters, terms and descendants. A term leaves its old home."""
     topics = dict(taxonomy.topic)
     members: list[Membership] = []

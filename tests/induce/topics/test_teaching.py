@@ -1,3 +1,5 @@
+from contextlib import nullcontext
+
 import pytest
 
 import taxograph as tg
@@ -62,6 +64,38 @@ def test_an_id_of_several_batches_needs_the_batch(first_month):
         tg.move_documents(tree, ["nope"], key)
     moved = tg.move_documents(tree, [name], key, batch="May", corpus=["The copier is slow."])
     assert (moved.documents[0], moved.documents[-1].topic) == (tree.documents[0], key)
+
+
+def test_a_few_examples_take_their_subject_out_of_a_broad_topic_in_the_store_too(first_month):
+    later = [text for text in texts(tickets(half=1)) if "charged twice" in text]
+    tree = tg.teach(tg.apply_edits(first_month, [{"action": "add", "node": "Twice"}]), "Twice", later[:3])
+    validate(tree)
+    assert share(tree, [text for text in texts(tickets()) if "charged twice" in text], "Twice") == 1
+    assert [each.path[-1] for each in tg.assign(tree, tickets())] == [d.topic for d in tree.documents]
+    assert f"took {tree.find_topic('Twice').size} stored" in tree.edits[-1]["summary"]
+    assert tree.find_topic("Twice").size < 16
+
+
+@pytest.mark.parametrize("vectors", [0, 5000])
+def test_a_moved_document_of_a_batch_stays_moved_without_the_corpus(first_month, monkeypatch, vectors):
+    monkeypatch.setattr("taxograph.induce.topics.exemplars.stored.MAX_OF_BATCH", vectors)
+    rows, key = tickets(["parcel"], half=1), topic_of(first_month, "login")
+    tree = tg.update(first_month, rows).tree
+    row = next(row for row, document in zip(rows, tree.documents[128:], strict=True) if not document.excerpt)
+    with nullcontext() if vectors else pytest.warns(tg.TaxographWarning, match="will not follow"):
+        tree = tg.move_documents(tree, [row["id"]], key)
+    assert next(tg.assign(tree, [row])).path == (key,)
+
+
+@pytest.mark.filterwarnings("ignore:With only")
+def test_an_added_topic_outlives_its_parent(first_month):
+    added = [{"action": "add", "node": "Plants", "parent": topic_of(first_month, "invoice")}]
+    old = tg.teach(tg.apply_edits(first_month, added), "Plants", GARDEN[:5])
+    rows = tickets(("printer", "login", "parcel"), half=1)
+    carried = carry_over(old, tg.induce_topics(rows, levels=[3]), rows)
+    assert carried.find_topic("Plants").depth == 1
+    assert share(carried, GARDEN[5:], "Plants") >= 0.8
+    assert [record["summary"] for record in carried.edits] == [record["summary"] for record in old.edits]
 
 
 def rename(tree, key, name="Mine"):

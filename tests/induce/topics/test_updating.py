@@ -67,19 +67,11 @@ def test_a_batch_of_nothing_but_a_new_subject_takes_no_other_documents(first_mon
 
 
 def test_a_new_subject_goes_under_the_parent_that_it_resembles(encoder):
-    rows = list(zip(*planted(360), strict=True))
-    extra = tickets(["printer", "login"])
-    tree = tg.induce_topics(
-        [text for text, path in rows if path[0] != "astronomy"] + texts(extra), levels=[3, 6]
-    )
-    sport = next(tg.assign(tree, [rows[0][0]])).path[0]
-    golf = [
-        f"The {who} hit a {shot} on the golf course during the tournament at the stadium."
-        for who in ("golfer", "player", "caddie", "coach")
-        for shot in ("birdie", "bogey", "long putt", "tee shot", "chip")
-    ]
-    update = tg.update(tree, golf)
-    assert [update.tree.topic[change.key].parent for change in update.new] == [sport]
+    rows = list(zip(*planted(480), strict=True))
+    tree = tg.induce_topics([text for text, path in rows[:300] if path[1] != "tennis"], levels=[3, 6])
+    sport = next(tg.assign(tree, [text for text, path in rows if path[1] == "football"])).path[0]
+    update = tg.update(tree, [text for text, _ in rows[300:]])
+    assert {update.tree.topic[change.key].parent for change in update.new} == {sport}
 
 
 def test_documents_that_the_tree_holds_are_not_added_again(first_month, update):

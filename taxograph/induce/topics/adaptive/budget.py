@@ -41,6 +41,10 @@ class EncodingPlan(NamedTuple):
     is_input: bool  # Of the classifier; else the encoder is distilled.
 
 
+def are_short(texts: list[str]) -> bool:
+    return bool(np.median(list(map(len, texts))) <= SHORT_TEXT)
+
+
 def plan(encoder: EncoderConfig | None, sample: Sample, budget: TokenBudget) -> EncodingPlan:
     if encoder is None:
         return EncodingPlan(None, 0, False)

@@ -38,7 +38,7 @@ def tfidf(features: sparse.csr_array, idf: np.ndarray) -> sparse.csr_array:
 
 
 @dataclass(frozen=True, eq=False)
-class Projection:
+class TextProjection:
     vocabulary: Vocabulary
     idf: np.ndarray
     weights: np.ndarray  # Features by dimensions, in float16.
@@ -63,7 +63,7 @@ class Projection:
 
     def fitted(
         self, features: sparse.csr_array, encodings: np.ndarray | None, targets: np.ndarray, jobs: int | None
-    ) -> "Projection":
+    ) -> "TextProjection":
         """The encodings, if given, explain what they can, and the terms the rest."""
         dense = None
         if encodings is not None:

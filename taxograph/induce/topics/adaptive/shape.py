@@ -11,7 +11,7 @@ from taxograph.induce.topics.adaptive.algebra import centred
 from taxograph.induce.topics.adaptive.clustering import cluster_documents, cluster_topics, silhouette
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
 from taxograph.induce.topics.adaptive.space import Space
-from taxograph.induce.topics.tree import Node
+from taxograph.induce.topics.tree import TopicNode
 
 MIN_LEAF_SIZE = 6  # The fewest documents that a leaf has on average, where the data choose the widths.
 USUAL_LEAF_SIZE = 25  # The same, where there are enough documents.
@@ -27,7 +27,7 @@ SILHOUETTE_SAMPLE = 6000  # Documents on which widths are compared.
 
 
 @dataclass(kw_only=True, eq=False)
-class Branch(Node):
+class Branch(TopicNode):
     rows: np.ndarray = field(default_factory=lambda: np.zeros(0, int))  # Documents here and below.
     reach: float = 1  # The length of its centroid.
     key: str | None = None  # Set where the topic exists already, and keeps its name.

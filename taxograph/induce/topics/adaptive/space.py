@@ -13,12 +13,12 @@ from taxograph.induce.topics.adaptive.budget import (
     MAX_CLUSTERED,
     MULTILINGUAL,
     SHORT,
-    SHORT_TEXT,
+    are_short,
     encoding,
     plan,
 )
 from taxograph.induce.topics.adaptive.encoding import EncoderConfig
-from taxograph.induce.topics.adaptive.projection import Projection, parts_matrix, tfidf
+from taxograph.induce.topics.adaptive.projection import TextProjection, parts_matrix, tfidf
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
 from taxograph.induce.topics.embeddings import GivenEmbeddings
 from taxograph.induce.topics.sample import Sample
@@ -55,7 +55,7 @@ class Space:
     found: Occurrences
     counts: sparse.csr_array
     features: sparse.csr_array  # tf-idf.
-    projection: Projection
+    projection: TextProjection
     trained: int  # The projection was fitted to so many of the first documents.
     points: np.ndarray  # What it makes of each document.
     core: np.ndarray  # The rows to cluster, which have distinct points.
@@ -74,7 +74,7 @@ class Space:
 def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) -> Space:
     texts = sample.texts
     language = settings.language or corpus_language(texts)
-    is_short = np.median([len(text) for text in texts]) <= SHORT_TEXT
+    is_short = are_short(texts)
     budget = MULTILINGUAL if language == MIXED else SHORT if is_short else LONG
     encoder, count, is_input = plan(settings.encoder.chosen(language), sample, budget)
     is_given = isinstance(settings.encoder.model, GivenEmbeddings)
@@ -94,7 +94,7 @@ def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) ->
         fine, coarse = _smooth(unsmoothed, jobs)
         trained = min(len(fine), len(texts) - HELD_OUT * (len(texts) >= ENOUGH_TO_HOLD_OUT))
         inputs = encodings[:trained] if is_input else None
-        blank = Projection(vocabulary, idf, np.zeros(0), encoder)
+        blank = TextProjection(vocabulary, idf, np.zeros(0), encoder)
         projection = blank.fitted(features[:trained], inputs, fine[:trained], jobs)
         points = projection.apply(features, encodings, texts)
     return Space(

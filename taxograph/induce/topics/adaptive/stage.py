@@ -7,7 +7,7 @@ from functools import lru_cache
 import numpy as np
 
 from taxograph.induce.topics.adaptive.encoding import EncoderConfig, EncoderSource
-from taxograph.induce.topics.adaptive.projection import Projection
+from taxograph.induce.topics.adaptive.projection import TextProjection
 from taxograph.induce.topics.artifacts import numbered, pack, unpack, with_next
 from taxograph.terms.tokens import tokenize
 from taxograph.terms.vocabulary import Vocabulary
@@ -18,7 +18,7 @@ _PREFIX = "layer-"
 
 @dataclass(frozen=True, eq=False)
 class RoutingStage:
-    projection: Projection
+    projection: TextProjection
     centroids: np.ndarray  # One for each new cluster.
     first: int  # The number of the first new cluster.
     splits: Sequence[tuple[Sequence[int], Sequence[int]]]  # Old clusters, and the centroids of their parts.
@@ -88,5 +88,5 @@ def read_stage(data: bytes) -> RoutingStage:
     values, arrays = unpack(data)
     vocabulary = Vocabulary(values["keys"], values["keys"], values["forms"])
     encoder = EncoderConfig(**{"mean_pooled": True} | values["reader"]) if "reader" in values else None
-    projection = Projection(vocabulary, arrays["idf"], arrays["weights"], encoder, arrays.get("dense"))
+    projection = TextProjection(vocabulary, arrays["idf"], arrays["weights"], encoder, arrays.get("dense"))
     return RoutingStage(projection, arrays["centres"], values["first"], values["forks"])

@@ -6,7 +6,6 @@ from functools import cache, cached_property
 import numpy as np
 from scipy import sparse
 
-from taxograph.induce.topics.adaptive.projection import parts_matrix
 from taxograph.induce.topics.adaptive.space import Space
 from taxograph.terms.languages import articles, connectors, lemmatizer, primary
 from taxograph.terms.noun_phrases import HEAD_FIRST, role
@@ -42,14 +41,6 @@ class TermStatistics:
     def document_frequency(self, rows: np.ndarray) -> np.ndarray:
         """How many of these documents hold each term."""
         return np.bincount(self.presence[rows].indices, minlength=len(self.keys))
-
-    def mentions(self, rows: np.ndarray) -> np.ndarray:
-        """The same, but a word also counts inside a phrase."""
-        return np.bincount(self._mentions[rows].indices, minlength=len(self.keys))
-
-    @cached_property
-    def _mentions(self) -> sparse.csr_array:
-        return _binary(self.presence @ parts_matrix(self.keys)[:, : len(self.keys)])
 
     @cached_property
     def columns(self) -> sparse.csc_array:

@@ -4,11 +4,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxograph.induce.topics.adaptive.stage import encoder_of, stages_of
-from taxograph.induce.topics.exemplars.examples import ExampleSet, examples_of
-from taxograph.induce.topics.exemplars.index import ARTIFACT, NEIGHBOURS, ExemplarIndex, read_index
+from taxograph.induce.topics.adaptive.stage import encoder_of
+from taxograph.induce.topics.exemplars.index import ARTIFACT, NEIGHBOURS, read_index
+from taxograph.induce.topics.exemplars.stored import stored_vectors
 from taxograph.model import Taxonomy
-from taxograph.vectors.table import unit
 
 BLOCK = 500  # Documents that are compared at once.
 UNFAMILIAR = 0.05  # A document is familiar unless it is farther from the old ones than this share of them.
@@ -47,10 +46,5 @@ def _kind(tree: Taxonomy) -> str | None:
 
 
 def _exemplars(tree: Taxonomy) -> tuple[list[str], np.ndarray]:
-    sets: list[ExemplarIndex | ExampleSet] = [
-        read_index(tree.artifacts[ARTIFACT]),
-        *examples_of(tree.artifacts).sets,
-    ]
-    start = 0 if "taxogen" in tree.artifacts else stages_of(tree.artifacts)[0].centroids.shape[1]
-    vectors = np.vstack([each.vectors[:, start:] for each in sets]).astype(np.float32)
-    return [f"{digest:012x}" for each in sets for digest in each.digests.tolist()], unit(vectors)
+    stored, index = stored_vectors(tree.artifacts), read_index(tree.artifacts[ARTIFACT])
+    return list(stored), index.details(np.array(list(stored.values())))

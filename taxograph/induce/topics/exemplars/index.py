@@ -8,7 +8,7 @@ import numpy as np
 from scipy.special import expit
 
 from taxograph.induce.topics.artifacts import pack, unpack
-from taxograph.induce.topics.exemplars.vectors import cosines, quantized
+from taxograph.induce.topics.exemplars.vectors import SHORT_DETAIL, Detail, cosines, quantized
 from taxograph.induce.topics.kmeans import indicator, spherical_kmeans
 from taxograph.vectors.table import unit
 
@@ -42,10 +42,19 @@ class ExemplarIndex:
     quantiles: np.ndarray  # Of `closeness`, among documents that the classifier was not fitted to.
     leaf_similarity: float  # Of two neighbouring leaves; it says how fine the tree is.
     idf: np.ndarray | None = None  # Where the vectors hold hashed words.
+    detail: Detail = SHORT_DETAIL
+    detail_start: int = 0  # The first column of the second half.
+    detail_similarity: float = 1  # As `leaf_similarity`, in that half alone.
 
     @classmethod
     def of(
-        cls, vectors: np.ndarray, digests: np.ndarray, leaves: np.ndarray, idf: np.ndarray | None
+        cls,
+        vectors: np.ndarray,
+        digests: np.ndarray,
+        leaves: np.ndarray,
+        idf: np.ndarray | None,
+        detail: Detail,
+        detail_start: int,
     ) -> "ExemplarIndex":
         """Calibrated on the exemplars themselves, each left out in turn."""
         points = unit(vectors.astype(np.float32))
@@ -54,7 +63,18 @@ class ExemplarIndex:
             np.int16
         )
         rows, blank = np.arange(len(vectors)), np.zeros(len(vectors), np.float16)
-        index = cls(vectors, digests, lists, blank, QUANTILES, _leaf_similarity(points, leaves), idf)
+        index = cls(
+            vectors,
+            digests,
+            lists,
+            blank,
+            QUANTILES,
+            _leaf_similarity(points, leaves),
+            idf,
+            detail,
+            detail_start,
+        )
+        index = replace(index, detail_similarity=_leaf_similarity(index.details(vectors), leaves))
         found = index.search(vectors, rows)
         index = replace(index, density=found.similarity.astype(np.float16))
         return index.calibrated(index.closeness(found))
@@ -91,12 +111,20 @@ class ExemplarIndex:
         order = np.argsort(-best, axis=1, kind="stable")[:, :NEIGHBOURS]
         return Neighbours(np.take_along_axis(best, order, 1), np.take_along_axis(rows, order, 1))
 
+    def details(self, vectors: np.ndarray) -> np.ndarray:
+        """The half of the vectors that does not depend on the tree."""
+        return unit(vectors[:, self.detail_start :].astype(np.float32))
+
+    @property
+    def mean_density(self) -> float:
+        return float(self.density.mean(dtype=np.float32))
+
     def closeness(self, found: Neighbours) -> np.ndarray:
         return found.similarity - DENSITY_WEIGHT * self.density[found.rows].mean(axis=1, dtype=np.float32)
 
     def closeness_to_examples(self, similarity: np.ndarray, density: np.ndarray) -> np.ndarray:
         """As near to a set of examples as they are to one another is as close as the median document."""
-        usual = np.minimum(density, self.density.mean(dtype=np.float32) or 1)
+        usual = np.minimum(density, self.mean_density or 1)
         return np.interp(0.5, QUANTILES, self.quantiles) + similarity - usual
 
     def fit(self, closeness: np.ndarray) -> np.ndarray:
@@ -114,13 +142,14 @@ class ExemplarIndex:
             name: getattr(self, name) for name in ("vectors", "digests", "lists", "density", "quantiles")
         }
         arrays |= {} if self.idf is None else {"idf": self.idf}
-        return pack({"leaf_similarity": self.leaf_similarity}, **arrays)
+        values = "leaf_similarity", "detail", "detail_start", "detail_similarity"
+        return pack({name: getattr(self, name) for name in values}, **arrays)
 
 
 @lru_cache(maxsize=4)  # A worker gets the same bytes with every shard.
 def read_index(data: bytes) -> ExemplarIndex:
     values, arrays = unpack(data)
-    return ExemplarIndex(leaf_similarity=values["leaf_similarity"], **arrays)
+    return ExemplarIndex(**{**values, **arrays, "detail": Detail(*values.get("detail", SHORT_DETAIL))})
 
 
 def _leaf_similarity(points: np.ndarray, leaves: np.ndarray) -> float:

@@ -15,10 +15,18 @@ from taxograph.terms.tokens import Tokens
 from taxograph.vectors.table import unit
 
 SCALE = 127  # Whole numbers multiply exactly, so that no result depends on the batch or on the processor.
-DETAIL_WEIGHT = 0.4  # The second half's share of a cosine.
-HASHED_DIMENSIONS, IDF_BUCKETS = 256, 2**15
+IDF_BUCKETS = 2**15
 STEM_LETTERS = 6  # Truncation is a fair stemmer in any language.
 IDF_SMOOTHING = 3  # An unseen word is no more telling than a rare one.
+
+
+class Detail(NamedTuple):
+    weight: float  # The second half's share of a cosine.
+    dimensions: int  # If it is hashed words.
+
+
+# Two long texts share few of their words, so their cosines are small and need a finer projection.
+SHORT_DETAIL, LONG_DETAIL = Detail(0.4, 256), Detail(0.8, 512)
 
 
 class HashedWords(NamedTuple):
@@ -27,7 +35,7 @@ class HashedWords(NamedTuple):
     signs: np.ndarray  # Stems by dimensions.
 
     @classmethod
-    def of(cls, tokens: Tokens) -> "HashedWords":
+    def of(cls, tokens: Tokens, dimensions: int) -> "HashedWords":
         stems = [word.casefold()[:STEM_LETTERS] if word[:1].isalpha() else "" for word in tokens.words]
         # Sorted, so that a document's sum is taken in one order, whatever else is in the batch.
         number = {stem: n for n, stem in enumerate(sorted(set(stems)))}
@@ -36,7 +44,7 @@ class HashedWords(NamedTuple):
         counts = sparse.csr_array((np.ones(len(ids), np.float32), ids, tokens.starts.copy()), shape)
         counts.sum_duplicates()
         counts.data = 1 + np.log(counts.data)
-        digests = (blake2b(stem.encode(), digest_size=HASHED_DIMENSIONS // 8).digest() for stem in number)
+        digests = (blake2b(stem.encode(), digest_size=dimensions // 8).digest() for stem in number)
         data = np.frombuffer(b"".join(digests), np.uint8).reshape(len(number), -1)
         signs = np.unpackbits(data, axis=1).astype(np.float32) * 2 - 1
         signs[0] = 0  # Punctuation and numbers.
@@ -56,9 +64,11 @@ class HashedWords(NamedTuple):
         return self.counts @ (self.signs * idf[self.buckets, None].astype(np.float32))
 
 
-def joined(points: np.ndarray | None, detail: np.ndarray | None) -> np.ndarray:
+def joined(
+    points: np.ndarray | None, detail: np.ndarray | None, detail_weight: float = SHORT_DETAIL.weight
+) -> np.ndarray:
     """int8 rows of length `SCALE`, or zeros. Either half may be absent."""
-    weighted: Sequence[tuple[np.ndarray | None, float]] = (points, 1 - DETAIL_WEIGHT), (detail, DETAIL_WEIGHT)
+    weighted: Sequence[tuple[np.ndarray | None, float]] = (points, 1 - detail_weight), (detail, detail_weight)
     halves = [unit(half.astype(np.float32)) * weight**0.5 for half, weight in weighted if half is not None]
     return quantized(np.hstack(halves))
 

@@ -15,11 +15,11 @@ from taxograph.induce.topics.taxogen.clustering import check_memory
 from taxograph.induce.topics.taxogen.embedding import embedder
 from taxograph.induce.topics.taxogen.index import Index
 from taxograph.induce.topics.taxogen.labels import CorpusStatistics
-from taxograph.induce.topics.taxogen.naming import Ranking, rank_terms, swap_labels
+from taxograph.induce.topics.taxogen.naming import RankedTerms, rank_terms, swap_labels
 from taxograph.induce.topics.taxogen.recursion import TermNode, grow
 from taxograph.induce.topics.taxogen.routing import TermRouter
 from taxograph.induce.topics.taxogen.settings import TaxogenSettings
-from taxograph.induce.topics.tree import Node, to_taxonomy
+from taxograph.induce.topics.tree import TopicNode, to_taxonomy
 from taxograph.model import Corpus, Edge, Provenance, Taxonomy, Term, tidy
 from taxograph.parallel import Runner
 from taxograph.terms.identification import SAMPLE_TEXTS, corpus_language
@@ -145,20 +145,20 @@ def _classifier(
 
 
 def _taxonomy(
-    tree: list[TermNode], rankings: list[Ranking], vocabulary: Vocabulary, index: Index
+    tree: list[TermNode], rankings: list[RankedTerms], vocabulary: Vocabulary, index: Index
 ) -> Taxonomy:
     homes = np.zeros(len(vocabulary), dtype=int)
     for number, branch in enumerate(tree):
         homes[branch.cluster.terms] = number
     centres = unit(np.array([unit(index.vectors[branch.cluster.terms]).sum(axis=0) for branch in tree]))
     nodes = [
-        Node(
+        TopicNode(
             clusters=(0,),
             terms=[(term, index.df[term] / index.df.max()) for term in np.flatnonzero(homes == 0).tolist()],
         )
     ]
     for number, (branch, ranking) in enumerate(zip(tree[1:], rankings[1:], strict=True), 1):
-        node = Node(
+        node = TopicNode(
             name=vocabulary.names[ranking.terms[0]],
             clusters=(number,),
             score=max(0.0, float(centres[number] @ centres[branch.parent])) if branch.parent else None,

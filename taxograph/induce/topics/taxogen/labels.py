@@ -9,7 +9,7 @@ import numpy as np
 
 from taxograph.induce.topics.taxogen.hyponyms import Classifier
 from taxograph.induce.topics.taxogen.index import Index
-from taxograph.induce.topics.taxogen.split import Cluster
+from taxograph.induce.topics.taxogen.split import TermCluster
 from taxograph.vectors.table import unit
 
 SHOWN = 10
@@ -26,7 +26,7 @@ class CorpusStatistics:
 
 
 class Candidates(NamedTuple):
-    cluster: Cluster
+    cluster: TermCluster
     eligible: np.ndarray  # Which of its terms may be shown.
     above: np.ndarray  # The parent's best terms; none at the first level.
     evidence: CorpusStatistics

@@ -12,16 +12,18 @@ from taxograph.vectors.table import unit
 RANK_COST = 0.02  # The cosine that a label must gain for each place that it moves up.
 
 
-class Ranking(NamedTuple):
+class RankedTerms(NamedTuple):
     """A topic's own terms and those that it borrows, best first."""
 
     terms: np.ndarray
     scores: np.ndarray
 
 
-def rank_terms(tree: list[TermNode], evidence: CorpusStatistics, settings: TaxogenSettings) -> list[Ranking]:
+def rank_terms(
+    tree: list[TermNode], evidence: CorpusStatistics, settings: TaxogenSettings
+) -> list[RankedTerms]:
     ranker = RANKERS[settings.labels] if isinstance(settings.labels, str) else settings.labels
-    rankings = [Ranking(np.empty(0, dtype=int), np.empty(0))]  # The root's terms stand for no subject.
+    rankings = [RankedTerms(np.empty(0, dtype=int), np.empty(0))]  # The root's terms stand for no subject.
     labels_above: list[list[int]] = [[]]
     for branch in tree[1:]:
         terms, own = branch.cluster.terms, branch.stays(tree)
@@ -32,12 +34,12 @@ def rank_terms(tree: list[TermNode], evidence: CorpusStatistics, settings: Taxog
         order = np.argsort(-scores, kind="stable")
         order = order[eligible[order]]
         order = order[own[order] | (np.arange(len(order)) < SHOWN)]
-        rankings.append(Ranking(terms[order], scores[order]))
+        rankings.append(RankedTerms(terms[order], scores[order]))
         labels_above.append([*labels_above[branch.parent], terms[order[0]]])
     return rankings
 
 
-def swap_labels(tree: list[TermNode], rankings: list[Ranking], vectors: np.ndarray) -> list[Ranking]:
+def swap_labels(tree: list[TermNode], rankings: list[RankedTerms], vectors: np.ndarray) -> list[RankedTerms]:
     """Chooses all labels at once, each among its topic's best terms, so that neighbours' labels are alike.
 
     The sum of the cosines along the edges is maximised exactly, by dynamic programming from the leaves up.
@@ -57,5 +59,5 @@ def swap_labels(tree: list[TermNode], rankings: list[Ranking], vectors: np.ndarr
         parent = tree[number].parent
         place = chosen[number] = replies[number][chosen[parent]] if parent else gains[number].argmax()
         # The scores stay where they are, so that they still give the order.
-        swapped.append(Ranking(np.append(terms[place], np.delete(terms, place)), scores))
+        swapped.append(RankedTerms(np.append(terms[place], np.delete(terms, place)), scores))
     return swapped

@@ -10,7 +10,7 @@ from taxograph import progress
 from taxograph.induce.topics.taxogen.embedding import embedder, part
 from taxograph.induce.topics.taxogen.index import Index
 from taxograph.induce.topics.taxogen.settings import TaxogenSettings
-from taxograph.induce.topics.taxogen.split import Cluster, split
+from taxograph.induce.topics.taxogen.split import TermCluster, split
 from taxograph.induce.topics.taxogen.subcorpus import FINDERS, Search
 from taxograph.parallel import Runner
 
@@ -19,7 +19,7 @@ from taxograph.parallel import Runner
 class TermNode:
     """A node. Its place in the list that `grow` returns is its number, and parents come first."""
 
-    cluster: Cluster
+    cluster: TermCluster
     parent: int = -1
     depth: int = 0
     children: list[int] = field(default_factory=list)
@@ -33,14 +33,14 @@ class TermNode:
 class _Task(NamedTuple):
     number: int
     depth: int
-    cluster: Cluster
+    cluster: TermCluster
     subcorpus: np.ndarray | None  # None keeps the vectors that the cluster was found in.
 
 
 def grow(index: Index, terms: np.ndarray, settings: TaxogenSettings, runner: Runner) -> list[TermNode]:
     """The root holds `terms` and every document."""
     blank = np.zeros(len(terms))
-    root = Cluster(terms, index.vectors[terms], blank, blank, blank, np.arange(index.counts.shape[0]))
+    root = TermCluster(terms, index.vectors[terms], blank, blank, blank, np.arange(index.counts.shape[0]))
     tree, tasks = [TermNode(root)], [_Task(0, 0, root, None)]
     # Workers need neither the index's caches nor the user's lists, which are large.
     lean, settings = replace(index), replace(settings, terms=None, word_vectors=None)
@@ -63,7 +63,7 @@ def grow(index: Index, terms: np.ndarray, settings: TaxogenSettings, runner: Run
 
 def _split_node(
     task: _Task, index: Index, settings: TaxogenSettings
-) -> list[tuple[Cluster, np.ndarray | None]]:
+) -> list[tuple[TermCluster, np.ndarray | None]]:
     """A node's children, each with the sub-corpus that its own split will need."""
     seed = int(np.random.SeedSequence([settings.seed, task.number]).generate_state(1)[0] >> 1)
     node, embed = task.cluster, embedder(settings)

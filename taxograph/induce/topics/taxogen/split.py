@@ -14,7 +14,7 @@ GENERAL_SHARE = 0.2  # Of a node's terms, when the threshold is set from the sco
 
 
 @dataclass(frozen=True)
-class Cluster:
+class TermCluster:
     """A child's terms. Each array has a row a term, but for `documents`."""
 
     terms: np.ndarray
@@ -34,7 +34,7 @@ def split(
     *,
     depth: int,
     seed: int,
-) -> list[Cluster]:
+) -> list[TermCluster]:
     """The children: none, or at least two. A term that is in none of them stays at the node."""
     counts = counts[documents]
     held = vectors.any(axis=1)
@@ -118,7 +118,7 @@ def _children(
     documents: np.ndarray,
     counts: sparse.csr_array,
     settings: TaxogenSettings,
-) -> list[Cluster]:
+) -> list[TermCluster]:
     """Documents choose again, now that only the survivors count. A cluster that gets none is no topic."""
     if (scored := _score(counts, terms, groups, settings)) is None:
         return []
@@ -127,6 +127,6 @@ def _children(
     # A term that the node's documents lack says nothing about any child.
     rows = {group: (groups == group) & (idf > 0) for group in np.unique(homes[homes >= 0])}
     return [
-        Cluster(terms[at], vectors[at], idf[at], scored[0][at], scored[1][at], documents[homes == group])
+        TermCluster(terms[at], vectors[at], idf[at], scored[0][at], scored[1][at], documents[homes == group])
         for group, at in rows.items()
     ]

@@ -6,14 +6,14 @@ from dataclasses import dataclass
 import numpy as np
 
 from taxograph.induce.topics.taxogen.index import Index
-from taxograph.induce.topics.taxogen.split import Cluster, strongest
+from taxograph.induce.topics.taxogen.split import TermCluster, strongest
 from taxograph.vectors.geometry import central
 from taxograph.vectors.table import unit
 
 
 @dataclass(frozen=True)
 class Search:
-    siblings: list[Cluster]
+    siblings: list[TermCluster]
     index: Index
     neighbours: int  # Terms that `expansion` follows.
     enough: int  # Documents that `retrieval` takes.

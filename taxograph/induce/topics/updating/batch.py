@@ -13,18 +13,22 @@ from taxograph.induce.topics.adaptive.stage import stages_of
 from taxograph.induce.topics.assign import is_english_only, warn_of_other_language
 from taxograph.induce.topics.documents import place
 from taxograph.induce.topics.embeddings import GivenEmbeddings
+from taxograph.induce.topics.exemplars.fitting import digests
 from taxograph.induce.topics.exemplars.index import Neighbours
+from taxograph.induce.topics.exemplars.stored import with_batch_vectors
 from taxograph.induce.topics.noise.boilerplate import boilerplate_of
 from taxograph.induce.topics.noise.cleaning import clean_sample
-from taxograph.induce.topics.router import Comparison, Router
+from taxograph.induce.topics.router import ExemplarComparison, Router
 from taxograph.induce.topics.sample import Sample, draw_sample, fingerprints
 from taxograph.induce.topics.tree import with_documents
 from taxograph.induce.topics.updating.novelty import novel_groups
 from taxograph.induce.topics.updating.proposals import with_proposals
-from taxograph.model import Corpus, Record, Shard, Taxonomy, text_digest
+from taxograph.model import ROOT_KEY, Corpus, Record, Shard, Taxonomy, text_digest
 from taxograph.parallel import Runner
 from taxograph.terms.identification import language_shares
 
+# A group less similar to the tree than this, beside the tree's own documents, has no parent in it.
+MIN_RELATEDNESS = 0.62
 MAX_EXAMINED = 20_000  # Documents among which new subjects are sought; finding neighbours is quadratic.
 
 
@@ -60,19 +64,26 @@ def _with_new_topics(
     router = Router.of(tree, jobs, settings.encoder)
     with progress.stage("finding new subjects"):
         topics, compared = _compared(router, sample.sources)
-        groups = novel_groups(compared, router.require_index(), settings.seed, jobs)
+        groups = novel_groups(compared, index := router.require_index(), settings.seed, jobs)
+    tree = replace(
+        tree, artifacts=with_batch_vectors(tree.artifacts, compared.vectors, digests(sample.sources))
+    )
     homes = [tree.topics[number].key for number in topics.tolist()]
+    for group in groups:
+        if compared.neighbours.similarity[group].mean() < MIN_RELATEDNESS * index.mean_density:
+            for row in group.tolist():
+                homes[row] = ROOT_KEY
     return with_proposals(tree, groups, sample, compared.vectors, homes, settings, jobs) if groups else tree
 
 
-def _compared(router: Router, texts: list[str]) -> tuple[np.ndarray, Comparison]:
+def _compared(router: Router, texts: list[str]) -> tuple[np.ndarray, ExemplarComparison]:
     parts = []
     for routed in router.in_shards(texts, compare=True):
         assert routed.comparison is not None
         vectors, neighbours, closeness = routed.comparison
         parts.append((router.topics(routed)[0], vectors, *neighbours, closeness))
     topics, vectors, cosines, rows, closeness = map(np.concatenate, zip(*parts, strict=True))
-    return topics, Comparison(vectors, Neighbours(cosines, rows), closeness)
+    return topics, ExemplarComparison(vectors, Neighbours(cosines, rows), closeness)
 
 
 def _unseen(corpus: Corpus, tree: Taxonomy) -> Corpus:

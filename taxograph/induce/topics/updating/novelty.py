@@ -6,7 +6,7 @@ from taxograph.induce.topics.adaptive.algebra import neighbours
 from taxograph.induce.topics.adaptive.clustering import cluster_documents
 from taxograph.induce.topics.exemplars.examples import cosines_to_others
 from taxograph.induce.topics.exemplars.index import NEIGHBOURS, ExemplarIndex
-from taxograph.induce.topics.router import Comparison
+from taxograph.induce.topics.router import ExemplarComparison
 from taxograph.vectors.table import unit
 
 MIN_SIZE = 5  # Documents of a proposed topic.
@@ -18,10 +18,13 @@ MIN_MEAN_NOVELTY = 0.7  # Of a group, before smoothing.
 CHANCE = 0.4  # Over the root of its size, what a small group must have on top of that.
 FRAGMENT_SIZE, MAX_FRAGMENTS = 8, 400  # Groups start small, and are merged until as far apart as the leaves.
 MERGE_MARGIN = 0.03  # Subjects that the tree has not met look more alike than its own.
+SAME_SUBJECT = 0.86  # Of the similarity between neighbouring leaves, in the second half of the vectors.
 SLACK = 0.1  # A document that is nearer to the tree than to its group, by more than this, is left out.
 
 
-def novel_groups(compared: Comparison, index: ExemplarIndex, seed: int, jobs: int | None) -> list[np.ndarray]:
+def novel_groups(
+    compared: ExemplarComparison, index: ExemplarIndex, seed: int, jobs: int | None
+) -> list[np.ndarray]:
     """The rows of each group, the largest group first and the most central row first."""
     rows = np.flatnonzero(compared.vectors.any(axis=1))
     if len(rows) < MIN_SIZE:
@@ -42,7 +45,10 @@ def novel_groups(compared: Comparison, index: ExemplarIndex, seed: int, jobs: in
             and cohesion.mean() > similarity[group].mean()
         )
         if is_new and len(kept := group[cohesion > similarity[group] - SLACK]) >= MIN_SIZE:
-            groups.append(rows[kept[np.argsort(-cosines_to_others(points[kept]), kind="stable")]])
+            groups.append(kept)
+    # The tree's own space scatters a subject that it has not met, by its likeness to old ones.
+    groups = _merged(groups, index.details(points), SAME_SUBJECT * index.detail_similarity)
+    groups = [rows[each[np.argsort(-cosines_to_others(points[each]), kind="stable")]] for each in groups]
     return sorted(groups, key=lambda group: -len(group))
 
 

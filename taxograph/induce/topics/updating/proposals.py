@@ -11,12 +11,13 @@ from taxograph.induce.topics.adaptive.shape import Branch
 from taxograph.induce.topics.adaptive.space import learn_space
 from taxograph.induce.topics.exemplars.examples import ExampleSet, with_examples
 from taxograph.induce.topics.exemplars.fitting import digests
-from taxograph.induce.topics.router import next_cluster
+from taxograph.induce.topics.router import Router, next_cluster
 from taxograph.induce.topics.sample import Sample
 from taxograph.model import ROOT_KEY, Taxonomy
 
 MAX_EXAMPLES = 40  # Stored for each topic, evenly from its centre to its edge.
 BONUS = 0.02
+MAX_STRAYS = 0.1  # Familiar documents that a topic may be expected to take, for each of its own.
 MIN_PARENT_SHARE = 0.5
 # Documents that are read to name the topics: of each new one, and of all old ones, to contrast with them.
 DESCRIBED, CONTRASTED = 60, 600
@@ -32,11 +33,11 @@ def with_proposals(
     jobs: int | None,
 ) -> Taxonomy:
     """`homes` are the topics that the sample's documents go to now."""
-    first, sets = next_cluster(tree), []
+    first, index, sets = next_cluster(tree), Router.of(tree).require_index(), []
     for cluster, group in enumerate(groups, first):
         rows = _evenly(group, MAX_EXAMPLES)
         kept = ExampleSet.of(cluster, vectors[rows], digests(sample.sources[row] for row in rows), BONUS)
-        sets.append(kept)
+        sets.append(kept.limited(index, MAX_STRAYS * len(group) / len(homes)))
     others = np.setdiff1d(np.arange(len(homes)), np.concatenate(groups))[:CONTRASTED]
     described = [_evenly(group, DESCRIBED) for group in groups]
     read = np.sort(np.concatenate([others, *described]))

@@ -7,7 +7,7 @@ import pytest
 from taxograph.induce.topics.taxogen import hyponyms, labels, naming
 from taxograph.induce.topics.taxogen.lexicon import in_domain
 from taxograph.induce.topics.taxogen.recursion import TermNode
-from taxograph.induce.topics.taxogen.split import Cluster
+from taxograph.induce.topics.taxogen.split import TermCluster
 from taxograph.model import Edge
 from taxograph.vectors.table import unit
 
@@ -16,7 +16,7 @@ from taxograph.vectors.table import unit
 def topic(pets):
     """Cat and dog, below pet."""
     ones = np.ones(2)
-    cluster = Cluster(np.array([0, 1]), np.array([[3.0, 0], [0, 1]]), ones, ones, ones, np.arange(6))
+    cluster = TermCluster(np.array([0, 1]), np.array([[3.0, 0], [0, 1]]), ones, ones, ones, np.arange(6))
     evidence = labels.CorpusStatistics(pets, np.ones(3, dtype=bool), np.ones(3), None)
     return labels.Candidates(cluster, np.ones(2, dtype=bool), np.array([2]), evidence)
 
@@ -66,7 +66,7 @@ def test_the_classifier_gives_the_probability_of_being_a_hyponym():
 def test_swapped_labels_are_the_best_of_all_combinations(seed):
     parents = [-1, 0, 1, 1, 2]
     vectors = unit(np.random.default_rng(seed).normal(size=(15, 3)))
-    rankings = [naming.Ranking(np.arange(3) + 3 * node, np.array([3, 2, 1])) for node in range(5)]
+    rankings = [naming.RankedTerms(np.arange(3) + 3 * node, np.array([3, 2, 1])) for node in range(5)]
 
     def total(chosen):
         alike = sum(vectors[chosen[node]] @ vectors[chosen[parents[node]]] for node in (2, 3, 4))
