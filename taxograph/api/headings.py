@@ -8,6 +8,8 @@ from taxograph.induce.naming.protocol import Namer
 from taxograph.model import Taxonomy
 from taxograph.vectors.encoder import TextEncoder, default_encoder, load_encoder
 
+LONG_LIST = 1000  # From here, loading the int8 model pays: it is several times as fast.
+
 
 def add_headings(
     taxonomy: Taxonomy,
@@ -22,7 +24,7 @@ def add_headings(
     language = taxonomy.provenance.language
     load = (
         partial(load_encoder, default_encoder(language), quantized=True)
-        if is_default and language != "en"
+        if is_default and (language != "en" or len(taxonomy.terms) > LONG_LIST)
         else lambda: encoder
     )
     return with_headings(taxonomy, settings, encoder, load, HeadingNamer() if namer is None else namer, jobs)

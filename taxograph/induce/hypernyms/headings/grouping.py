@@ -27,7 +27,7 @@ NEAREST_HEADINGS, HEADING_TEMPERATURE, HEADING_WEIGHT = 20, 0.05, 0.8
 
 @dataclass(eq=False)
 class TermCluster:
-    rows: np.ndarray  # The terms here and below.
+    rows: np.ndarray  # The terms here and below. A family's are in random order.
     children: list["TermCluster"] = field(default_factory=list)
 
     def walk(self) -> Iterator["TermCluster"]:
@@ -52,7 +52,7 @@ def group_terms(
         points = _smoothed(
             _centred(unit(points + HEADING_WEIGHT * kinds(in_context(points))) if kinds else points)
         )
-        level += [TermCluster(block[rows]) for rows in _ward(points, round(len(block) / size))]
+        level += [TermCluster(random.permutation(block[rows])) for rows in _ward(points, round(len(block) / size))]
     if len(level) <= MAX_TOP:
         return level
     points = describe(level)

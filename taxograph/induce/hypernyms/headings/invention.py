@@ -19,6 +19,7 @@ from taxograph.vectors.encoder import TextEncoder
 SOURCE = "heading"
 MIN_TERMS = 8  # Fewer are read at a glance, and too few to tell a family from chance.
 ISOLATED_SHARE = 1 / 3  # From this share of terms without any edge, a forest needs headings too.
+MAX_TOKENS = 48
 MAX_UNDIVIDED = 30  # Terms under one of the user's headings.
 
 
@@ -60,7 +61,7 @@ def with_headings(
         return draft.finished(settings)
 
     def encode(texts: Sequence[str]) -> np.ndarray:
-        return load().encode(texts, jobs=jobs, exact=False)
+        return load().encode(texts, max_tokens=MAX_TOKENS, jobs=jobs, exact=False)
 
     with progress.stage("inventing headings"):
         context = HeadingContext(taxonomy.provenance.language, encode, namer, settings.seed)

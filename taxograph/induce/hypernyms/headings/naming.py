@@ -10,7 +10,7 @@ from taxograph.induce.naming.alignment import is_default_encoder
 from taxograph.induce.naming.phrases import shared_phrases
 from taxograph.induce.naming.protocol import Group, Name, Namer, NamingRequest, run_namer
 from taxograph.induce.naming.vocabulary import load_vocabulary
-from taxograph.induce.naming.words import as_examples, heading_key
+from taxograph.induce.naming.words import EXAMPLES, as_examples, heading_key
 from taxograph.vectors.table import unit
 
 MEMBERS = 32  # That a namer sees of each cluster.
@@ -46,8 +46,10 @@ def invent_headings(
 ) -> Heading:
     """The headings, under one that stands for `above`."""
 
+    context = context._replace(encode=_cached(context.encode))
+
     def describe(families: Sequence[TermCluster]) -> np.ndarray:
-        examples = [as_examples([terms[row] for row in f.rows], context.language) for f in families]
+        examples = [as_examples([terms[row] for row in f.rows[:EXAMPLES]], context.language) for f in families]
         centroids = np.array([vectors[family.rows].mean(axis=0) for family in families])
         return unit(unit(centroids) + context.encode(examples))
 
@@ -69,6 +71,18 @@ def invent_headings(
     return _heading(Name(above or ""), top, names)
 
 
+def _cached(encode: Callable[[Sequence[str]], np.ndarray]) -> Callable[[Sequence[str]], np.ndarray]:
+    """A family's examples and name are read in several steps."""
+    known: dict[str, np.ndarray] = {}
+
+    def cached(texts: Sequence[str]) -> np.ndarray:
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, encode(new), strict=True))
+        return np.array([known[text] for text in texts])
+
+    return cached
+
+
 def _names(
     top: TermCluster,
     terms: Sequence[str],
@@ -80,7 +94,7 @@ def _names(
     keys = {cluster: str(number) for number, cluster in enumerate(top.walk())}
     parents = {child: keys[cluster] for cluster in keys for child in cluster.children}
     random = np.random.default_rng(context.seed)
-    samples = [random.choice(c.rows, min(MEMBERS, len(c.rows)), replace=False) for c in keys]
+    samples = [(random.permutation(c.rows) if c.children else c.rows)[:MEMBERS] for c in keys]
     members = [[terms[row] for row in rows] for rows in samples]
     phrases = shared_phrases(members, context.language)
     groups = [
