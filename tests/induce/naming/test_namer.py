@@ -93,3 +93,20 @@ def test_the_vocabulary_is_clean_and_small():
     assert not [name for name in vocabulary.names if name.endswith(("idae", "aceae")) or "(" in name]
     assert vocabulary.row("Sports") in vocabulary.above(vocabulary.row("golf"))
     assert sum(file.stat().st_size for file in FOLDER.iterdir()) < 10e6
+
+
+def test_a_group_without_siblings_is_named(encoder):
+    only = [Group(key="top", name="all", fixed=True), Group(key="a", parent="top", members=FAMILIES["bird"])]
+    assert "bird" in names_of(only, kind="terms", encode=encoder.encode)["a"]
+
+
+def test_outside_english_a_word_of_every_member_beats_a_clause():
+    def group(key, word, things, endings):
+        members = [f"{thing} {word} {ending}" for thing in things for ending in endings]
+        return Group(key=key, size=len(members), members=members, phrases=[*endings, *things])
+
+    groups = [
+        group("farm", "kilimo", ["mahindi", "mpunga", "viazi"], ["kinahitaji mbolea", "kimeharibika jana"]),
+        group("play", "mchezo", ["soka", "kriketi", "hoki"], ["umeanza uwanjani", "umesimama ghafla"]),
+    ]
+    assert names_of(groups, language="sw") == {"farm": "kilimo", "play": "mchezo"}

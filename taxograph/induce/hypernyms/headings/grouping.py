@@ -52,7 +52,9 @@ def group_terms(
         points = _smoothed(
             _centred(unit(points + HEADING_WEIGHT * kinds(in_context(points))) if kinds else points)
         )
-        level += [TermCluster(random.permutation(block[rows])) for rows in _ward(points, round(len(block) / size))]
+        level += [
+            TermCluster(random.permutation(block[rows])) for rows in _ward(points, round(len(block) / size))
+        ]
     if len(level) <= MAX_TOP:
         return level
     points = describe(level)

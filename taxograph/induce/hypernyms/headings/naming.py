@@ -19,6 +19,7 @@ MIN_COVERAGE, MIN_COVERAGE_UNDER_HEADING = 0.38, 0.45
 MIN_COVERAGE_OF_LISTED = 0.7  # One of the terms themselves is more often a sibling than a heading.
 # The default encoder's cosine between a family and a heading, below which it leaves, and from which it joins.
 STAYS, JOINS = 0.3, 0.32
+LIKENESS_EXCESS = 0.1  # Terms are this much nearer to other terms than to a heading.
 MERGES = 0.5  # The same, between a nameless family and another family's heading.
 
 
@@ -49,7 +50,9 @@ def invent_headings(
     context = context._replace(encode=_cached(context.encode))
 
     def describe(families: Sequence[TermCluster]) -> np.ndarray:
-        examples = [as_examples([terms[row] for row in f.rows[:EXAMPLES]], context.language) for f in families]
+        examples = [
+            as_examples([terms[row] for row in f.rows[:EXAMPLES]], context.language) for f in families
+        ]
         centroids = np.array([vectors[family.rows].mean(axis=0) for family in families])
         return unit(unit(centroids) + context.encode(examples))
 
@@ -152,8 +155,17 @@ def _rehome(
     # A family lies under "X and Y" if it lies under either.
     halves = [names[home].text.split(" and ") for home in homes]
     cosines = np.maximum(*(points @ context.encode([each[side] for each in halves]).T for side in (0, -1)))
+    # The encoder hardly knows a nameless family's terms, so it goes where the named ones are most like it.
+    contents = np.zeros((len(homes), points.shape[1]), np.float32)
+    for number in named:
+        if (home := parents[families[number]]) is not top:
+            contents[column[home]] += points[number]
+    nameless = [number for number, family in enumerate(families) if family not in names]
+    cosines[nameless] = points[nameless] @ unit(contents).T - LIKENESS_EXCESS
     for family, row in zip(families, cosines, strict=True):
         old = parents[family]
+        if family not in names and row.max() >= JOINS:
+            row[row < row.max()] = 0
         # A language model's heading may be right in ways that the encoder cannot see.
         if old is not top and (row[column[old]] >= STAYS or names[old].score is None):
             continue
