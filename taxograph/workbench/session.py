@@ -87,4 +87,5 @@ class Session:
 
         if header.id not in self._suggestions:
             self._suggestions[header.id] = Suggestions(load)
+        self._suggestions[header.id].follow(header)
         return self._suggestions[header.id]

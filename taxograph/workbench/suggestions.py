@@ -35,17 +35,20 @@ class Suggestions:
     def _rank_after_each_change(self) -> None:
         from taxograph.api.reranking import Reranker
 
-        reranker = Reranker()
+        reranker = Reranker(jobs=1)
         try:
             while self._changed.wait():
                 self._changed.clear()
                 taxonomy = self._load()
                 ranked = reranker.suggest(taxonomy, top=PARENTS) if taxonomy.edits else {}
+                # The ranker's score would mislead on a link from a language model, or to an invented heading.
+                theirs = {edge.child for edge in taxonomy.edges if edge.source != "ranker"}
                 self.parents = {
                     child: [
                         Edge(child, s.id, s.score, s.source, evidence=s.evidence, model=s.model) for s in best
                     ]
                     for child, best in ranked.items()
+                    if child not in theirs
                 }
         except TaxographError as error:
             warn(f"Suggestions are no longer ranked again after each verdict. {error}")

@@ -115,6 +115,27 @@ def test_the_page_offers_every_export_and_each_downloads(call):
     assert "'salt'" in call("/token/api/export?name=food&format=tsv").headers["Taxograph-Warnings"]
 
 
+def test_verdicts_rank_the_other_terms_parents_again(call, store, encoder):
+    terms = ["animal", "dog", "cat", "poodle", "beagle", "terrier", "tabby", "horse", "pony", "spaniel"]
+    induced = store.save(tg.induce_hypernyms(terms, root="animal"), "pets")
+    node = f"/token/api/node?name=pets&id={induced.find_term('spaniel').id}"
+
+    def scores():
+        shown = call(node).json
+        return {link["name"]: link["score"] for link in shown["parents"] + shown["runnersUp"] if link["id"]}
+
+    before = scores()
+    store.edit("pets").apply([{"action": "move", "node": n, "parent": "horse"} for n in terms[3:6]])
+    stored, deadline = store.load("pets"), time.monotonic() + 120
+    while scores() == before and time.monotonic() < deadline:
+        time.sleep(0.05)
+    assert scores()["horse"] > before.get("horse", 0)
+    queue = [row["score"] for row in call("/token/api/rows/review?name=pets&limit=99").json["rows"]]
+    scored = [score for score in queue if score is not None]
+    assert scored == sorted(scored)
+    assert store.load("pets") == stored
+
+
 @pytest.mark.skipif(sys.platform == "win32", reason="sends SIGINT")
 def test_serve_prints_its_address_listens_on_loopback_and_limits_uploads(store, tmp_path):
     command = [sys.executable, "-m", "taxograph", "serve", "food", "--port", "0", "--no-browser"]
