@@ -20,9 +20,9 @@ from taxograph.edit.protocol import NODE_FIELDS, Action, Arguments, NodeKind
 from taxograph.errors import InputError, SettingsError, plural, some, warn
 from taxograph.model import Taxonomy, Term, Topic
 
-MOST_WARNINGS = 10
-_OF_ONE_RUN = ("undo", "unfit", "merged", "exports")
-BOOKKEEPING = ("format", "id", "action", "summary", "made", "step", "overruled", *_OF_ONE_RUN)
+MAX_WARNINGS = 10
+_PER_RUN_KEYS = ("undo", "unfit", "merged", "exports")
+BOOKKEEPING = ("format", "id", "action", "summary", "made", "step", "overruled", *_PER_RUN_KEYS)
 
 TERMS: NodeKind[Term] = terms
 TOPICS: NodeKind[Topic] = topics
@@ -150,7 +150,9 @@ def unedited(taxonomy: Taxonomy) -> Taxonomy:
 
 def request_of(record: Record) -> dict[str, Any]:
     """The record without what it says of one run."""
-    return {field: value for field, value in record.items() if field not in _OF_ONE_RUN} | {"format": FORMAT}
+    return {field: value for field, value in record.items() if field not in _PER_RUN_KEYS} | {
+        "format": FORMAT
+    }
 
 
 def records(taxonomy: Taxonomy) -> tuple[Record, ...]:
@@ -182,12 +184,10 @@ def _is_valid(record: Record, action: Action) -> bool:
 
 def report_replay(replayed: Sequence[Record]) -> None:
     unfit = [record for record in replayed if "unfit" in record and "overruled" not in record]
-    for record in unfit[:MOST_WARNINGS]:
+    for record in unfit[:MAX_WARNINGS]:
         warn(f"An edit no longer fits, and is kept for later runs: {record['summary']}. {record['unfit']}")
-    if len(unfit) > MOST_WARNINGS:
-        warn(
-            f"Not applied either: {plural(len(unfit) - MOST_WARNINGS, 'more edit')}; the edit log lists them"
-        )
+    if len(unfit) > MAX_WARNINGS:
+        warn(f"Also not applied: {plural(len(unfit) - MAX_WARNINGS, 'more edit')}; the edit log lists them")
     if replayed:
         applied = sum("unfit" not in record for record in replayed)
         progress.note(f"Applied {applied:,} of {plural(len(replayed), 'earlier edit')} to the new result")

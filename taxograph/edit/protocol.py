@@ -50,7 +50,7 @@ class NodeKind(Protocol[N]):
         """A name for `find` that no edit changes."""
 
     def reference(self, draft: Draft, node: N, /) -> dict[str, Any]:
-        """Enough to know the node again in another run."""
+        """Enough to recognise the node in another run."""
 
     def parents(self, draft: Draft, node: N, /) -> list[N]: ...
 

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 from taxograph.model import Edge, Taxonomy
 from taxograph.model.views import runners_up, top_terms
 
-MOST_CHOICES = 9  # One for each digit key.
+MAX_CHOICES = 9  # One for each digit key.
 
 
 class Choice(NamedTuple):
@@ -40,7 +40,7 @@ def _unjudged_terms(taxonomy: Taxonomy) -> list[Doubt]:
     term, others = taxonomy.term, runners_up(taxonomy)
 
     def doubt(id: int, edge: Edge | None = None) -> Doubt:
-        best = others.get(id, [])[:MOST_CHOICES]
+        best = others.get(id, [])[:MAX_CHOICES]
         choices = tuple(Choice(f"#{e.parent}", term[e.parent].name, e.score) for e in best)
         if edge is None:
             return Doubt(f"#{id}", None, term[id].name, None, None, (), choices)

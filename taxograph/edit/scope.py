@@ -8,7 +8,7 @@ from taxograph.edit.log import Record
 from taxograph.edit.protocol import NODE_FIELDS
 from taxograph.model import Scope
 
-MOST_NAMES = 200  # For more, loading the whole taxonomy is quicker than so many look-ups.
+MAX_NAMES = 200  # For more, loading the whole taxonomy is quicker than so many look-ups.
 
 
 def scope_of_requests(requests: Sequence[Any]) -> Scope | None:
@@ -38,4 +38,4 @@ def scope_of_undo(records: Sequence[Record]) -> Scope | None:
 
 
 def _scope(names: set[str], children: bool = False, subtree: bool = False) -> Scope | None:
-    return Scope(frozenset(names), children, subtree) if len(names) <= MOST_NAMES else None
+    return Scope(frozenset(names), children, subtree) if len(names) <= MAX_NAMES else None

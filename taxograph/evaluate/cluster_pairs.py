@@ -6,7 +6,7 @@ from functools import reduce
 from math import comb
 from operator import or_
 
-from taxograph.evaluate.counts import Overlap
+from taxograph.evaluate.counts import MatchCounts
 
 Clusters = tuple[int, ...]
 Cells = Mapping[tuple[Clusters, Clusters], int]  # Leaves by their system clusters and their gold clusters.
@@ -14,14 +14,14 @@ BLOCK_LEAVES = 2**15  # In one bit set, which keeps all the sets of a block with
 _EVERYTHING = (-1,)  # Stands in for the side that is ignored.
 
 
-def sharing_pairs(cells: Cells) -> Overlap:
+def sharing_pairs(cells: Cells) -> MatchCounts:
     """A pair counts once, however many clusters it shares."""
     in_system: Counter[tuple[Clusters, Clusters]] = Counter()
     in_gold: Counter[tuple[Clusters, Clusters]] = Counter()
     for (system, gold), leaves in cells.items():
         in_system[system, _EVERYTHING] += leaves
         in_gold[_EVERYTHING, gold] += leaves
-    return Overlap(*map(_pairs, (cells, in_system, in_gold)))
+    return MatchCounts(*map(_pairs, (cells, in_system, in_gold)))
 
 
 def _pairs(cells: Cells) -> int:

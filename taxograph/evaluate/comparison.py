@@ -5,7 +5,7 @@ from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from typing import Any
 
-from taxograph.evaluate.counts import Overlap
+from taxograph.evaluate.counts import MatchCounts
 from taxograph.model import Taxonomy, fold, tidy
 from taxograph.model.graph import split_cycles
 from taxograph.store import graphs, library
@@ -15,7 +15,7 @@ from taxograph.store.schema import Header
 
 
 @dataclass(frozen=True)
-class Comparison:
+class GoldComparison:
     engine: Engine
     system: Header
     gold: Header
@@ -25,8 +25,8 @@ class Comparison:
         params |= {"system": self.system.name, "gold": self.gold.name, "case_sensitive": self.case_sensitive}
         return self.engine.run(queries()[query], params, [self.system, self.gold]).rows
 
-    def overlap(self, query: str, **params: Any) -> Overlap:
-        return Overlap(**self.rows(query, **params)[0])
+    def overlap(self, query: str, **params: Any) -> MatchCounts:
+        return MatchCounts(**self.rows(query, **params)[0])
 
     def find(self, header: Header, name: str) -> list[dict[str, Any]]:
         """The term with this name or id, if there is one."""
@@ -37,7 +37,7 @@ class Comparison:
 @contextmanager
 def comparing(
     engine: Engine, system: Header, gold: Header | Taxonomy, *, case_sensitive: bool
-) -> Iterator[Comparison]:
+) -> Iterator[GoldComparison]:
     """Scores know terms by name alone, so a side with namesakes is replaced by a copy that merges them."""
     stored = [side for side in (system, gold) if isinstance(side, Header)]
     with ExitStack() as stack:
@@ -46,7 +46,9 @@ def comparing(
         def copy(taxonomy: Taxonomy) -> Header:
             return stack.enter_context(graphs.scratch(engine, _merged(taxonomy, case_sensitive)))
 
-        given = Comparison(engine, system, gold if isinstance(gold, Header) else copy(gold), case_sensitive)
+        given = GoldComparison(
+            engine, system, gold if isinstance(gold, Header) else copy(gold), case_sensitive
+        )
         copies = {
             side: copy(graphs.load(engine, side, artifacts=False, documents=False))
             for side in set(stored)

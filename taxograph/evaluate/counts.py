@@ -12,7 +12,7 @@ def ratio(part: float, whole: float) -> float | None:
     return part / whole if whole else None
 
 
-class Overlap(NamedTuple):
+class MatchCounts(NamedTuple):
     """The sizes of two sets and of their intersection."""
 
     shared: int = 0
@@ -45,9 +45,9 @@ def _margins(cells: Contingency) -> tuple[Counter[Hashable], Counter[Hashable]]:
     return system, gold
 
 
-def pairs(cells: Contingency) -> Overlap:
+def pairs(cells: Contingency) -> MatchCounts:
     """The pairs of items that share a group."""
-    return Overlap(*(sum(comb(n, 2) for n in counts.values()) for counts in (cells, *_margins(cells))))
+    return MatchCounts(*(sum(comb(n, 2) for n in counts.values()) for counts in (cells, *_margins(cells))))
 
 
 def normalized_mutual_information(cells: Contingency) -> float:

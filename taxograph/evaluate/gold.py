@@ -8,8 +8,8 @@ from typing import Any, TypeVar
 from taxograph import progress
 from taxograph.errors import NotFoundError
 from taxograph.evaluate.cluster_pairs import Clusters, sharing_pairs
-from taxograph.evaluate.comparison import Comparison
-from taxograph.evaluate.counts import Overlap, pairs, ratio
+from taxograph.evaluate.comparison import GoldComparison
+from taxograph.evaluate.counts import MatchCounts, pairs, ratio
 from taxograph.model.graph import adjacency
 from taxograph.store.schema import Header
 
@@ -42,7 +42,7 @@ class GoldScores:
     missed: tuple[tuple[str, str], ...] | None = None
 
 
-def score_groupings(both: Comparison) -> GoldScores:
+def score_groupings(both: GoldComparison) -> GoldScores:
     rows = both.rows("grouping_counts")
     cells = {(row["in_system"], row["in_gold"]): row["terms"] for row in rows if row["in_system"] is not None}
     together = pairs(dict(cells.items()))
@@ -57,7 +57,7 @@ def score_groupings(both: Comparison) -> GoldScores:
 
 
 def score_edges(
-    both: Comparison, *, root: str | None = None, errors: bool = False, metrics: Collection[str] = METRICS
+    both: GoldComparison, *, root: str | None = None, errors: bool = False, metrics: Collection[str] = METRICS
 ) -> GoldScores:
     """The edge figures are always given."""
     needs_root = "fowlkes_mallows" in metrics
@@ -66,9 +66,9 @@ def score_edges(
         raise NotFoundError(f"The gold has no term {root!r}; give its root with --root")
     with progress.stage("counting edges"):
         edges, terms = both.overlap("edge_counts"), both.overlap("vertex_counts")
-    ancestors = _ancestor_pairs(both) if "ancestors" in metrics else Overlap()
+    ancestors = _ancestor_pairs(both) if "ancestors" in metrics else MatchCounts()
     levels = _leaf_pairs(both, root) if root and needs_root else []
-    flat = [Overlap(top.in_gold, comb(terms.in_gold - 1, 2), top.in_gold) for top in levels[:1]]
+    flat = [MatchCounts(top.in_gold, comb(terms.in_gold - 1, 2), top.in_gold) for top in levels[:1]]
     return GoldScores(
         compared="edges",
         precision=edges.precision,
@@ -90,13 +90,13 @@ def score_edges(
     )
 
 
-def _cumulative(levels: Sequence[Overlap], count: int) -> float | None:
+def _cumulative(levels: Sequence[MatchCounts], count: int) -> float | None:
     """With the weights of the TExEval scorer: 1, 1/2, 1/3, ..."""
     total = sum(level.fowlkes_mallows / k for k, level in enumerate(levels, 1))
     return ratio(total, sum(1 / k for k in range(1, count + 1)))
 
 
-def _likely_root(both: Comparison) -> str | None:
+def _likely_root(both: GoldComparison) -> str | None:
     """The root that either side was given, or else the gold's top with most descendants."""
     for side in (both.gold, both.system):
         for term in both.rows("root_term", taxonomy=side.name) if side.root is not None else ():
@@ -105,7 +105,7 @@ def _likely_root(both: Comparison) -> str | None:
     return next((row["name"] for row in both.rows("tops", taxonomy=both.gold.name)), None)
 
 
-def _errors(both: Comparison) -> dict[str, Any]:
+def _errors(both: GoldComparison) -> dict[str, Any]:
     rows = both.rows("edge_errors")
     return {k: tuple((r["child"], r["parent"]) for r in rows if r["error"] == k) for k in ("wrong", "missed")}
 
@@ -118,8 +118,8 @@ def _in_batches(items: Sequence[T], rows: int, work: Callable[[Sequence[T]], int
         size = max(1, min(BATCH_GROWTH * size, size * rows // max(1, work(batch))))
 
 
-def _ancestor_pairs(both: Comparison) -> Overlap:
-    names, parts = both.rows("linked_names")[0]["names"], [Overlap()]
+def _ancestor_pairs(both: GoldComparison) -> MatchCounts:
+    names, parts = both.rows("linked_names")[0]["names"], [MatchCounts()]
     with progress.stage("counting ancestors", len(names)) as advance:
 
         def count(batch: Sequence[str]) -> int:
@@ -128,15 +128,15 @@ def _ancestor_pairs(both: Comparison) -> Overlap:
             return found.in_system + found.in_gold
 
         _in_batches(names, both.engine.batch_rows, count)
-    return Overlap(*map(sum, zip(*parts, strict=True)))
+    return MatchCounts(*map(sum, zip(*parts, strict=True)))
 
 
-def _leaf_pairs(both: Comparison, root: str) -> list[Overlap]:
+def _leaf_pairs(both: GoldComparison, root: str) -> list[MatchCounts]:
     """For each level of the gold, the pairs of leaves that share a cluster."""
     with progress.stage("counting clusters"):
         gold = _clusters(both, both.gold, root, both.gold.terms)
         sides = {True: gold, False: _clusters(both, both.system, root, len(gold))}
-        found: list[Overlap] = []
+        found: list[MatchCounts] = []
 
         def count(levels: Sequence[int]) -> int:
             clusters = [
@@ -157,7 +157,7 @@ def _leaf_pairs(both: Comparison, root: str) -> list[Overlap]:
     return found
 
 
-def _clusters(both: Comparison, side: Header, root: str, depth: int) -> list[list[str]]:
+def _clusters(both: GoldComparison, side: Header, root: str, depth: int) -> list[list[str]]:
     """The terms with children at each level below the root.
 
     The scorer has a term at every level that some path gives it. All but its deepest are left out here, since

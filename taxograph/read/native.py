@@ -40,7 +40,7 @@ def read_native(file: Source) -> Taxonomy:
         raise InputError(f"{name} is not as taxograph wrote it ({error}); export it again") from error
     validate(taxonomy)
     if untidy := [row.name for row in (*taxonomy.terms, *taxonomy.topics) if tidy(row.name) != row.name]:
-        raise InputError(f"{name}: a name must be trimmed, NFC and on one line; mend {some(untidy)}")
+        raise InputError(f"{name}: a name must be trimmed, NFC and on one line; fix {some(untidy)}")
     return dataclasses.replace(taxonomy, is_backup=True)
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from taxograph.model import Label
 from taxograph.model.iris import escaped
 from taxograph.model.labels import prose
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 
 _PURL = "http://purl.obolibrary.org/obo/"
 _QUOTED = re.compile(r'"((?:[^"\\]|\\.)*+)"\s*(\w*)')
@@ -24,44 +24,44 @@ class Clause(NamedTuple):
     value: str
 
 
-def read_obo(draft: Draft, text: str) -> None:
+def read_obo(builder: TaxonomyBuilder, text: str) -> None:
     terms: dict[str, list[Clause]] = {}  # Stanzas with one id describe one term.
     spaces: dict[str, str] = {}
-    for kind, line, clauses in _stanzas(draft, text):
+    for kind, line, clauses in _stanzas(builder, text):
         if kind == "Term":
             if not (name := next((_id(c.value) for c in clauses if c.tag == "id"), "")):
-                raise draft.fault(line, "this [Term] has no id; give it one")
+                raise builder.error_at(line, "this [Term] has no id; give it one")
             terms.setdefault(name, []).extend(clauses)
         elif kind:
-            draft.left_out[f"[{kind[:20]}] stanzas"] += 1
+            builder.left_out[f"[{kind[:20]}] stanzas"] += 1
         else:
             pairs = (clause.value.split() for clause in clauses if clause.tag == "idspace")
             spaces = {words[0]: words[1] for words in pairs if len(words) > 1}
-            draft.left_out["header lines"] = len(clauses)
+            builder.left_out["header lines"] = len(clauses)
     obsolete = {key for key, own in terms.items() if any(c[1:] == ("is_obsolete", "true") for c in own)}
-    draft.left_out["obsolete terms"] = len(obsolete)
+    builder.left_out["obsolete terms"] = len(obsolete)
     terms = {key: clauses for key, clauses in terms.items() if key not in obsolete}
     for key, clauses in terms.items():
-        _add(draft, key, clauses, spaces)
+        _add(builder, key, clauses, spaces)
     for key, clauses in terms.items():
         for clause in (clause for clause in clauses if clause.tag == "is_a"):
             if _CONDITIONAL.match(clause.value):
-                draft.left_out["conditional is_a lines"] += 1
+                builder.left_out["conditional is_a lines"] += 1
                 continue
             if not (parent := _id(clause.value)):
-                raise draft.fault(clause.line, "this is_a names no parent; give its id")
+                raise builder.error_at(clause.line, "this is_a names no parent; give its id")
             if parent in obsolete:
-                draft.left_out["links to obsolete terms"] += 1
+                builder.left_out["links to obsolete terms"] += 1
                 continue
-            if parent not in draft.ids:  # Defined in another file; the comment has its name.
+            if parent not in builder.ids:  # Defined in another file; the comment has its name.
                 _add(
-                    draft,
+                    builder,
                     parent,
                     [Clause(clause.line, "name", clause.value.partition("!")[2].strip())],
                     spaces,
                 )
-            draft.link(draft.ids[key], draft.ids[parent])
-    draft.params["reading"] = {"layout": "obo", "description": "OBO"}
+            builder.link(builder.ids[key], builder.ids[parent])
+    builder.params["reading"] = {"layout": "obo", "description": "OBO"}
 
 
 def _lines(text: str) -> Iterator[tuple[int, str]]:
@@ -75,7 +75,7 @@ def _lines(text: str) -> Iterator[tuple[int, str]]:
             parts.clear()
 
 
-def _stanzas(draft: Draft, text: str) -> Iterator[tuple[str, int, list[Clause]]]:
+def _stanzas(builder: TaxonomyBuilder, text: str) -> Iterator[tuple[str, int, list[Clause]]]:
     kind, start, clauses = "", 1, list[Clause]()
     for number, line in _lines(text):
         if line.startswith("[") and "]" in line:
@@ -84,33 +84,33 @@ def _stanzas(draft: Draft, text: str) -> Iterator[tuple[str, int, list[Clause]]]
         elif line and not line.startswith("!"):
             tag, colon, value = line.partition(":")
             if not colon:
-                raise draft.fault(number, "expected 'tag: value'; mend that line")
+                raise builder.error_at(number, "expected 'tag: value'; fix that line")
             value = _id(value.strip()).lower() if tag.strip() == "is_obsolete" else value.strip()
             clauses.append(Clause(number, tag.strip(), value))
     yield kind, start, clauses
 
 
-def _add(draft: Draft, key: str, clauses: list[Clause], spaces: dict[str, str]) -> None:
+def _add(builder: TaxonomyBuilder, key: str, clauses: list[Clause], spaces: dict[str, str]) -> None:
     names, labels = [], []
     for line, tag, value in clauses:
         if tag == "name":
-            names += [draft.tidy(_plain(value), line)] if _plain(value) else []
+            names += [builder.tidy(_plain(value), line)] if _plain(value) else []
         elif tag == "def" or tag in _SYNONYMS:
             if not (found := _QUOTED.match(value)):
-                raise draft.fault(line, f"the text of a {tag} must stand in quotation marks")
+                raise builder.error_at(line, f"the text of a {tag} must stand in quotation marks")
             if not (text := prose(_unescaped(found[1]))):
                 continue
             # Only an exact synonym names the same concept; the others still help a search.
             exact = found[2] == "EXACT" or tag == "exact_synonym"
             kind = "definition" if tag == "def" else "alt" if exact else "hidden"
-            labels.append(Label(kind, draft.language, text if tag == "def" else draft.tidy(text, line)))
+            labels.append(Label(kind, builder.language, text if tag == "def" else builder.tidy(text, line)))
         elif tag not in ("id", "is_a", "is_obsolete"):
-            draft.left_out[f"{tag[:40]} lines"] += 1
+            builder.left_out[f"{tag[:40]} lines"] += 1
     if not names:
-        names = [draft.tidy(key, clauses[0].line)]
-        draft.params.setdefault("unlabelled", []).append(names[0])
-    labels += [Label("alt", draft.language, name) for name in names[1:]]
-    draft.add(key, names[0], _iri(key, spaces), labels)
+        names = [builder.tidy(key, clauses[0].line)]
+        builder.params.setdefault("unlabelled", []).append(names[0])
+    labels += [Label("alt", builder.language, name) for name in names[1:]]
+    builder.add(key, names[0], _iri(key, spaces), labels)
 
 
 def _iri(key: str, spaces: dict[str, str]) -> str:

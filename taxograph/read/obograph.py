@@ -6,7 +6,7 @@ from taxograph.errors import InputError
 from taxograph.model import Label
 from taxograph.model.iris import escaped
 from taxograph.model.labels import prose
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 
 _IS_A = ("is_a", "subClassOf", "rdfs:subClassOf", "http://www.w3.org/2000/01/rdf-schema#subClassOf")
 _THING = "http://www.w3.org/2002/07/owl#Thing"
@@ -17,55 +17,55 @@ def is_obograph(value: Any) -> bool:
     return isinstance(graphs, list) and any(isinstance(graph, dict) and "nodes" in graph for graph in graphs)
 
 
-def read_obograph(draft: Draft, value: Any) -> None:
+def read_obograph(builder: TaxonomyBuilder, value: Any) -> None:
     try:
         graphs = value["graphs"]
-        obsolete = _add_classes(draft, [node for graph in graphs for node in graph.get("nodes") or ()])
+        obsolete = _add_classes(builder, [node for graph in graphs for node in graph.get("nodes") or ()])
         for edge in (edge for graph in graphs for edge in graph.get("edges") or ()):
             ends = edge["sub"], edge["obj"]
             if edge["pred"] not in _IS_A:
-                draft.left_out["relationships other than is_a"] += 1
+                builder.left_out["relationships other than is_a"] += 1
             elif not obsolete.isdisjoint(ends):
-                draft.left_out["links to obsolete terms"] += 1
+                builder.left_out["links to obsolete terms"] += 1
             elif ends[1] != _THING:
-                draft.link(*(_add(draft, {"id": end}) for end in ends))
+                builder.link(*(_add(builder, {"id": end}) for end in ends))
     except (AttributeError, KeyError, TypeError) as error:
         raise InputError(
-            f"{draft.name} is not sound OBO Graph JSON: a node needs an id, and an edge a sub, pred and obj"
+            f"{builder.name} is not valid OBO Graph JSON: a node needs an id, and an edge a sub, pred and obj"
         ) from error
-    draft.params["reading"] = {"layout": "obograph", "description": "OBO Graph JSON"}
+    builder.params["reading"] = {"layout": "obograph", "description": "OBO Graph JSON"}
 
 
-def _add_classes(draft: Draft, nodes: list[Any]) -> set[str]:
+def _add_classes(builder: TaxonomyBuilder, nodes: list[Any]) -> set[str]:
     """Returns the ids of the obsolete ones."""
     obsolete = {node["id"] for node in nodes if (node.get("meta") or {}).get("deprecated")}
-    draft.left_out["obsolete terms"] = len(obsolete)
+    builder.left_out["obsolete terms"] = len(obsolete)
     # A node without a label is added only if an edge needs it.
     for node in (node for node in nodes if node["id"] not in obsolete and node.get("lbl")):
         if node.get("type", "CLASS") == "CLASS":
-            _add(draft, node)
+            _add(builder, node)
         else:
-            draft.left_out["properties and individuals"] += 1
+            builder.left_out["properties and individuals"] += 1
     return obsolete
 
 
-def _add(draft: Draft, node: Any) -> int:
+def _add(builder: TaxonomyBuilder, node: Any) -> int:
     id, meta = node["id"], node.get("meta") or {}
-    if id in draft.ids:
-        return draft.ids[id]
+    if id in builder.ids:
+        return builder.ids[id]
     # Only an exact synonym names the same concept; the others still help a search.
     labels = [
         Label(
             "alt" if each.get("pred") == "hasExactSynonym" else "hidden",
-            draft.language,
-            draft.tidy(each["val"], 1),
+            builder.language,
+            builder.tidy(each["val"], 1),
         )
         for each in meta.get("synonyms") or ()
         if prose(each.get("val", ""))
     ]
     if definition := prose((meta.get("definition") or {}).get("val", "")):
-        labels.append(Label("definition", draft.language, definition))
-    name = draft.tidy(node.get("lbl") or id.rpartition("/")[2] or id, 1)
+        labels.append(Label("definition", builder.language, definition))
+    name = builder.tidy(node.get("lbl") or id.rpartition("/")[2] or id, 1)
     if not node.get("lbl"):
-        draft.params.setdefault("unlabelled", []).append(name)
-    return draft.add(id, name, escaped(id), labels)
+        builder.params.setdefault("unlabelled", []).append(name)
+    return builder.add(id, name, escaped(id), labels)

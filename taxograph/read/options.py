@@ -40,7 +40,7 @@ class ReadOptions:
         if self.role not in (None, "gold", "induced"):
             raise SettingsError(f"The role is {self.role!r}; give 'gold' or 'induced'")
         if self.language is not None and not language_tag(self.language):
-            raise SettingsError(f"{self.language!r} is no language tag; give one such as en, de or pt-BR")
+            raise SettingsError(f"{self.language!r} is not a language tag; give one such as en, de or pt-BR")
         if self.base is not None:
             check_base(self.base)
 

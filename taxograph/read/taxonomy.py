@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Any
 from taxograph.errors import InputError
 from taxograph.model import Taxonomy
 from taxograph.model.labels import language_tag
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.files.jsontext import parse_json, starts_with_record
 from taxograph.read.files.source import HEAD_BYTES, FilePath, Source, open_source
 from taxograph.read.layouts import tabular
@@ -67,11 +67,11 @@ def read_taxonomy(path: FilePath, options: ReadOptions) -> Taxonomy:
         from taxograph.read.rdf.parse import file_text
         from taxograph.read.rdf.vocabulary import read_vocabulary
 
-        taxonomy = read_vocabulary(Draft(file.name), file_text(file, format, options), options)
+        taxonomy = read_vocabulary(TaxonomyBuilder(file.name), file_text(file, format, options), options)
     else:
-        draft = Draft(file.name, language_tag(options.language or "") or "en")
-        _fill(draft, file, format, options)
-        taxonomy = draft.finish(options.root)
+        builder = TaxonomyBuilder(file.name, language_tag(options.language or "") or "en")
+        _fill(builder, file, format, options)
+        taxonomy = builder.finish(options.root)
     return _with_role(taxonomy, options)
 
 
@@ -79,7 +79,7 @@ def read_graph(graph: "Graph", options: ReadOptions) -> Taxonomy:
     from taxograph.read.rdf.rdflib_graph import graph_text
     from taxograph.read.rdf.vocabulary import read_vocabulary
 
-    return _with_role(read_vocabulary(Draft("The graph"), graph_text(graph), options), options)
+    return _with_role(read_vocabulary(TaxonomyBuilder("The graph"), graph_text(graph), options), options)
 
 
 def _with_role(taxonomy: Taxonomy, options: ReadOptions) -> Taxonomy:
@@ -87,27 +87,27 @@ def _with_role(taxonomy: Taxonomy, options: ReadOptions) -> Taxonomy:
     return replace(taxonomy, provenance=replace(taxonomy.provenance, role=role))
 
 
-def _fill(draft: Draft, file: Source, format: str, options: ReadOptions) -> None:
+def _fill(builder: TaxonomyBuilder, file: Source, format: str, options: ReadOptions) -> None:
     if format == "obo":
-        read_obo(draft, file.text())
+        read_obo(builder, file.text())
     elif format in ("tree", "obograph"):
         value = _parse_tree(file)
         if format == "obograph" or is_obograph(value):
-            read_obograph(draft, value)
+            read_obograph(builder, value)
         else:
-            read_tree(draft, value, options)
+            read_tree(builder, value, options)
     elif format == "outline":
-        read_outline(draft, file.text(), markdown=_BY_SUFFIX.get(file.suffix) == "markdown")
+        read_outline(builder, file.text(), markdown=_BY_SUFFIX.get(file.suffix) == "markdown")
     elif format == "thesaurus":
-        read_tagged(draft, file.text())
+        read_tagged(builder, file.text())
     elif format == "markdown":
-        tabular.read_rows(draft, read_markdown_table(file.text(), file.name), replace(options, header=True))
+        tabular.read_rows(builder, read_markdown_table(file.text(), file.name), replace(options, header=True))
     elif format == "lines":
-        tabular.read_rows(draft, table_of_lines(content_lines(file.text()), file.name), options)
+        tabular.read_rows(builder, table_of_lines(content_lines(file.text()), file.name), options)
     elif format == "taxo":
-        tabular.read_taxo(draft, file, options)
+        tabular.read_taxo(builder, file, options)
     else:
-        tabular.read_file(draft, file, options)
+        tabular.read_file(builder, file, options)
 
 
 def _parse_tree(file: Source) -> Any:

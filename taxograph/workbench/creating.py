@@ -56,7 +56,7 @@ def preview(path: Path) -> dict[str, Any]:
         "isTable": table is not None,
         "headings": has_headings,
         "rows": [[cell[:PREVIEW_CHARACTERS] for cell in row] for row in rows[:PREVIEW_ROWS]],
-        **_likeliest(rows[0] if has_headings else [], list(zip(*(rows[1:] or rows), strict=True))),
+        **_default_choices(rows[0] if has_headings else [], list(zip(*(rows[1:] or rows), strict=True))),
     }
 
 
@@ -72,7 +72,7 @@ def _first_rows(table: Table) -> list[Row]:
     return top[top.index(find_header(top) or first_full_row(top)) :]
 
 
-def _likeliest(headings: list[str], columns: list[tuple[str, ...]]) -> dict[str, Any]:
+def _default_choices(headings: list[str], columns: list[tuple[str, ...]]) -> dict[str, Any]:
     words = [mean(len(cell.split()) for cell in column) for column in columns]
     distinct = [len({cell for cell in column if cell and not is_number(cell)}) for column in columns]
     short = [n for n, count in enumerate(words) if count <= DOCUMENT_WORDS]
@@ -96,7 +96,7 @@ def start(session: Session, choices: Choices) -> str:
 
     def work() -> None:
         source, column = (path, None) if choices.task == "import" else _column(path, choices)
-        taxonomy = _made(source, column, choices)
+        taxonomy = _build(source, column, choices)
         with session.own_store() as store:
             store.save(taxonomy, name)
         if choices.task == "topics":
@@ -120,7 +120,7 @@ def _fields(column: str | None, choices: Choices) -> dict[str, Any]:
     return {"text_field": column, "id_field": choices.id_field or None} if column else {}
 
 
-def _made(source: Any, column: str | None, choices: Choices) -> Taxonomy:
+def _build(source: Any, column: str | None, choices: Choices) -> Taxonomy:
     if choices.task == "topics":
         from taxograph.api.topics import induce_topics
 

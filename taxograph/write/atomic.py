@@ -24,7 +24,7 @@ def replacing(path: str | os.PathLike[str]) -> Iterator[IO[bytes]]:
             with Path(name).open("wb") as file:
                 yield file
         else:
-            yield from _through_draft(Path(name).resolve())
+            yield from _through_temporary_file(Path(name).resolve())
     except BrokenPipeError:
         raise
     except OSError as error:
@@ -37,7 +37,7 @@ def write_text(path: str | os.PathLike[str], text: str | Iterable[str]) -> None:
         file.writelines(part.encode() for part in ([text] if isinstance(text, str) else text))
 
 
-def _through_draft(target: Path) -> Iterator[IO[bytes]]:
+def _through_temporary_file(target: Path) -> Iterator[IO[bytes]]:
     draft = target.with_name(f".taxograph-{secrets.token_hex(6)}.tmp")
     with suppress(OSError), target.open("rb") as old:
         if old.read(16) == b"SQLite format 3\0":

@@ -49,7 +49,8 @@ def write_taxonomy(taxonomy: Taxonomy, path: FilePath, format: str, options: Wri
         elif table and format == "xlsx":
             file.write(sheet.workbook(table.rows))
         elif table:
-            file.write(sheet.BYTE_ORDER_MARK.encode() if format == "csv" else b"")
+            is_marked = format == "csv" and not (is_source(taxonomy, path) and sheet.is_plain_utf8(path))
+            file.write(sheet.BYTE_ORDER_MARK.encode() if is_marked else b"")
             file.writelines(line.encode() for line in sheet.csv_lines(table.rows, table.delimiter))
         else:
             file.writelines(part.encode() for part in _text(taxonomy, format, options))

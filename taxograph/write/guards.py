@@ -11,7 +11,7 @@ from taxograph.model import Corpus, Taxonomy
 from taxograph.write.formats import table_of
 from taxograph.write.known_files import FilePath, is_source
 from taxograph.write.options import WriteOptions
-from taxograph.write.sheet import Rows, spare_other_sheets
+from taxograph.write.sheet import Rows, refuse_losing_sheets
 from taxograph.write.tables import edge_rows
 
 
@@ -22,7 +22,7 @@ def refuse_losses(
     options: WriteOptions,
     unedited: Callable[[Taxonomy], Taxonomy],
 ) -> None:
-    spare_other_sheets(path)
+    refuse_losing_sheets(path)
     if not is_source(taxonomy, path):
         return
     if format not in ("csv", "tsv") or not _is_written_back(

@@ -15,7 +15,7 @@ Row = list[object]
 
 # A number that Excel keeps as it is written: no leading zero, and at most 15 digits.
 _NUMBER = re.compile(r"-?(0|[1-9]\d{0,8})(\.\d{1,6})?", re.ASCII)
-_KEEP_THE_SHAPE = ("rename", "define", "names", "label", "accept")
+_NON_STRUCTURAL_EDITS = ("rename", "define", "names", "label", "accept")
 PARENT_CODE = "Parent code"
 
 
@@ -90,7 +90,7 @@ class _ImportedTable:
         if self.layout == "parents":
             return "id" in self.at or len({term.name for term in taxonomy.terms}) == len(taxonomy.terms)
         if self.layout == "codes":  # The hierarchy is in the codes, which no edit changes.
-            kept = all(record.get("action") in _KEEP_THE_SHAPE for record in taxonomy.edits)
+            kept = all(record.get("action") in _NON_STRUCTURAL_EDITS for record in taxonomy.edits)
             return kept and all(edge.source == "import" for edge in taxonomy.edges)
         if len(taxonomy.edges) + len(set_aside(taxonomy)) > len(taxonomy.parents):
             return False

@@ -1,4 +1,4 @@
-"""Knowing again the files that a taxonomy came from or went to."""
+"""Recognises the files that a taxonomy came from or went to."""
 
 import hashlib
 import os
@@ -10,7 +10,7 @@ FilePath = str | os.PathLike[str]
 
 
 def known_file(role: str, path: FilePath, last_edit: str | None = None) -> KnownFile:
-    """Enough to know the file again, without storing the user's path."""
+    """Enough to recognise the file, without storing the user's path."""
     digest = hashlib.sha256(os.fsencode(os.path.normcase(os.path.realpath(path)))).hexdigest()[:16]
     return KnownFile(role, digest, PurePath(os.fspath(path).lower().removesuffix(".gz")).suffix, last_edit)
 

@@ -44,15 +44,22 @@ def csv_lines(rows: Rows, delimiter: str = ",") -> Iterator[str]:
         line.truncate()
 
 
+def is_plain_utf8(path: str | os.PathLike[str]) -> bool:
+    """Without a byte-order mark. A program that reads such a file may take a mark for text."""
+    with suppress(OSError, UnicodeError):
+        return not Path(path).read_text(encoding="utf-8").startswith(BYTE_ORDER_MARK)
+    return False
+
+
 def check_sheet_path(path: str | os.PathLike[str], *, force: bool) -> None:
     name = os.fspath(path)
     if name != "-" and PurePath(name).suffix.lower() not in (".csv", ".tsv", ".xlsx"):
         raise InputError(f"{name} is not named as a table; end it in .csv, .tsv or .xlsx")
     if not force:
-        spare_other_sheets(path)
+        refuse_losing_sheets(path)
 
 
-def spare_other_sheets(path: str | os.PathLike[str]) -> None:
+def refuse_losing_sheets(path: str | os.PathLike[str]) -> None:
     if len(sheets := sheet_names(path)) > 1:
         name = os.fspath(path)
         raise InputError(

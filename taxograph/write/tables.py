@@ -16,7 +16,7 @@ LISTED_TERMS = 10
 
 _LINK_HEADINGS = "child", "parent", "score", "source", "status", "child_id", "parent_id"
 _TERM_HEADINGS = *_LINK_HEADINGS, "uri", "alt_names", "definition"
-_MORE_OF_A_TOPIC = {"description": "description", "name_source": "source", "language": "language"}
+_OPTIONAL_TOPIC_COLUMNS = {"description": "description", "name_source": "source", "language": "language"}
 
 
 def edge_rows(taxonomy: Taxonomy) -> list[tuple[str, str]]:
@@ -84,7 +84,7 @@ def _more_cells(term: Term, rejected: list[str]) -> dict[str, object]:
 
 def _topic_rows(taxonomy: Taxonomy) -> Iterator[Sequence[object]]:
     topics = [topic for topic in taxonomy.topics if topic.parent is not None]
-    more = {h: f for h, f in _MORE_OF_A_TOPIC.items() if any(getattr(topic, f) for topic in topics)}
+    more = {h: f for h, f in _OPTIONAL_TOPIC_COLUMNS.items() if any(getattr(topic, f) for topic in topics)}
     yield "child", "parent", "size", "coherence", "child_id", "parent_id", "top_terms", *more
     for topic in topics:
         parent = None if topic.parent == ROOT_KEY else taxonomy.topic[str(topic.parent)]

@@ -42,7 +42,7 @@ def test_a_table_is_written_back_over_itself_as_it_was(cli, table):
     Path("t.csv").write_text(table, "utf-8")
     cli("import", "t.csv")
     cli("export", "t", "-o", "t.csv")
-    assert text("t.csv") == table
+    assert Path("t.csv").read_text("utf-8") == table  # Without a byte-order mark, as it was.
 
 
 def test_an_edited_table_keeps_its_columns(cli, address):

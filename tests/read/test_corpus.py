@@ -66,7 +66,7 @@ def test_another_code_page_needs_its_name(file):
     with pytest.warns(TaxographWarning, match="if 'ñîáàêà' is wrong, give encoding="):
         read_corpus(path)
     assert next(iter(read_corpus(path, encoding="cp1251"))).text == "собака и кошка живут дома"
-    with pytest.raises(SettingsError, match="no encoding"):
+    with pytest.raises(SettingsError, match="not an encoding"):
         read_corpus(path, encoding="klingon")
 
 
@@ -136,7 +136,7 @@ def test_a_folder_gives_a_document_a_file(file, tmp_path):
         ("a.txt", "no mark".encode("utf-16-le"), "does not read as text"),
         ("a.txt", " \n\n", "is empty"),
         ("a.txt.gz", gzip.compress(b"some words\n" * 99)[:-9], "cut-off gzip"),
-        ("a.xlsx", b"PK\x03\x04 not a workbook", "not a sound .xlsx"),
+        ("a.xlsx", b"PK\x03\x04 not a workbook", "not a valid .xlsx"),
         ("a.pdf", b"%PDF-1.7\n%\xe2\xe3\xcf\xd3\n", "is a PDF"),
     ],
     ids=range(18),

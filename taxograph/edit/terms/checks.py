@@ -38,7 +38,7 @@ def rename(draft: Draft, arguments: Arguments) -> list[Arguments]:
 
 def set_label(draft: Draft, arguments: Arguments) -> list[Arguments]:
     if (language := language_tag(arguments["language"])) is None:
-        raise InputError(f"{arguments['language']!r} is no language tag; give one such as fr or pt-BR")
+        raise InputError(f"{arguments['language']!r} is not a language tag; give one such as fr or pt-BR")
     if language == language_tag(draft.original.provenance.language):
         raise InputError(f"{language!r} is the language of the names themselves; use rename")
     return [{**arguments, "language": language}]

@@ -27,10 +27,10 @@ def find(draft: Draft, name: str) -> Term:
     exact = draft.terms.where(name=tidy(name))
     if len(exact) == 1:
         return exact[0]
-    return get(draft, name) or _as_it_is(draft).find_term(name)
+    return get(draft, name) or _current_taxonomy(draft).find_term(name)
 
 
-def _as_it_is(draft: Draft) -> Taxonomy:
+def _current_taxonomy(draft: Draft) -> Taxonomy:
     return Taxonomy(terms=draft.terms.rows(), edges=draft.edges.rows(), id_limit=draft.original.id_limit)
 
 

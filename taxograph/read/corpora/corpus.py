@@ -27,7 +27,7 @@ from taxograph.read.tables.table import TABLE_SUFFIXES, Table, heading, read_tab
 _DOCUMENT_SUFFIXES = (".txt", ".text", ".md", ".markdown", ".rst")
 _FRONT_MATTER = re.compile(r"\A---\s*\n(?:[\w-]+:.*\n)(?:.*\n){0,200}?---\s*\n")
 
-Wanted = tuple[str | None, str | None, str | None]  # The text, id and label fields that the user named.
+FieldNames = tuple[str | None, str | None, str | None]  # The text, id and label fields that the user named.
 Items = Callable[[], Iterable[tuple[int, Any]]]  # Each with its line, row or position.
 
 
@@ -50,7 +50,7 @@ def read_corpus(
     return replace(_from_file(open_source(source, encoding), wanted), path=os.path.realpath(source))
 
 
-def _from_file(file: Source, wanted: Wanted) -> Corpus:
+def _from_file(file: Source, wanted: FieldNames) -> Corpus:
     if file.is_workbook or file.suffix in TABLE_SUFFIXES:
         return _from_table(read_table(file), wanted)
     start = file.start.lstrip()
@@ -71,7 +71,7 @@ def _from_file(file: Source, wanted: Wanted) -> Corpus:
     return _from_lines(file, wanted, is_json=False)
 
 
-def _from_lines(file: Source, wanted: Wanted, *, is_json: bool) -> Corpus:
+def _from_lines(file: Source, wanted: FieldNames, *, is_json: bool) -> Corpus:
     read: Callable[[Block], list[Record]] = _text_records
     if is_json:
         first = next(blocks(file, skip_blank=True), None)
@@ -113,7 +113,7 @@ def _records(items: list[tuple[int, Any]], first: int, where: str, fields: Field
     return records
 
 
-def _fields(items: list[Any], name: str, wanted: Wanted) -> Fields:
+def _fields(items: list[Any], name: str, wanted: FieldNames) -> Fields:
     if not items:
         raise InputError(f"{name} holds no documents; give at least one")
     try:
@@ -122,7 +122,7 @@ def _fields(items: list[Any], name: str, wanted: Wanted) -> Fields:
         raise InputError(f"{name}: {error}") from error
 
 
-def _from_items(items: Items, where: str, wanted: Wanted) -> Corpus:
+def _from_items(items: Items, where: str, wanted: FieldNames) -> Corpus:
     fields = _fields([item for _, item in islice(items(), SHARD_SIZE)], where.rpartition(",")[0], wanted)
 
     def shards() -> Iterator[Shard]:
@@ -133,7 +133,7 @@ def _from_items(items: Items, where: str, wanted: Wanted) -> Corpus:
     return Corpus(shards, lambda: record_rows(lambda: (item for _, item in items())))
 
 
-def _from_table(table: Table, wanted: Wanted) -> Corpus:
+def _from_table(table: Table, wanted: FieldNames) -> Corpus:
     try:
         header = table.header(wanted[0] or "text", option="--text-field")
     except InputError:
@@ -147,7 +147,7 @@ def _from_table(table: Table, wanted: Wanted) -> Corpus:
     return Corpus(_from_items(items, f"{table.name}, row", wanted).shards, lambda: table_rows(table, header))
 
 
-def _from_python(source: Any, wanted: Wanted) -> Corpus:
+def _from_python(source: Any, wanted: FieldNames) -> Corpus:
     index = None if wanted[1] else index_labels(source)
     if is_frame(source):  # A data frame iterates over its headings.
         if len(source.columns) == 1 and not wanted[0]:

@@ -29,7 +29,7 @@ def check_encoding(encoding: str | None) -> None:
     try:
         "".encode(encoding or "utf-8")
     except (LookupError, ValueError) as error:
-        raise SettingsError(f"{encoding!r} is no encoding; try utf-8, utf-16 or cp1252") from error
+        raise SettingsError(f"{encoding!r} is not an encoding; try utf-8, utf-16 or cp1252") from error
 
 
 def decode(data: bytes, encoding: str, name: str, first_line: int = 1) -> str:

@@ -20,10 +20,10 @@ def parse_json(text: str, name: str, first_line: int = 1, visit: Callable[[Any],
         return json.loads(text, object_hook=visit)
     except json.JSONDecodeError as error:
         place = f"line {first_line + error.lineno - 1:,}, column {error.colno:,}"
-        raise InputError(f"{name}, {place}: not valid JSON ({error.msg}); mend that line") from error
+        raise InputError(f"{name}, {place}: not valid JSON ({error.msg}); fix that line") from error
     except ValueError as error:
         raise InputError(
-            f"{name}: the JSON from line {first_line:,} has an endless number; quote it"
+            f"{name}: the JSON from line {first_line:,} has a number with too many digits; quote it"
         ) from error
 
 

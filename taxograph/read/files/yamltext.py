@@ -22,7 +22,7 @@ def parse_yaml(text: str, name: str) -> Any:
         mark = getattr(error, "problem_mark", None)
         problem = getattr(error, "problem", None) or "a character that it does not allow"
         place = f", line {mark.line + 1:,}" if mark else ""
-        raise InputError(f"{name}{place}: not valid YAML ({problem}); mend that line") from error
+        raise InputError(f"{name}{place}: not valid YAML ({problem}); fix that line") from error
     return documents[0] if len(documents) == 1 else documents
 
 

@@ -1,6 +1,6 @@
-"""Lets every layout propose readings of a table, and uses the one that the data clearly bear out.
+"""Lets every layout propose readings of a table, and uses the one that the data clearly support.
 
-A layout is a module with `MAX_SUPPORT`, `propose(evidence)` and `read(draft, grid, reading)`.
+A layout is a module with `MAX_SUPPORT`, `propose(evidence)` and `read(builder, grid, reading)`.
 """
 
 from collections.abc import Iterable
@@ -8,10 +8,10 @@ from dataclasses import replace
 from types import ModuleType
 
 from taxograph.errors import InputError, some
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.layouts import codes, depths, edges, flat, levels, parents, paths
 from taxograph.read.layouts.details import describe, is_own_table
-from taxograph.read.layouts.reading import Evidence, Reading, about
+from taxograph.read.layouts.reading import LayoutInput, Reading, about
 from taxograph.read.layouts.support import ACCEPTED, MARGIN, UNLIKELY
 from taxograph.read.layouts.thesaurus import add_entry_terms, split_entry_terms
 from taxograph.read.options import ReadOptions
@@ -30,11 +30,13 @@ LAYOUTS: dict[str, ModuleType] = {
 MAX_NAMED = 4
 
 
-def read_grid(draft: Draft, grid: Grid, options: ReadOptions, otherwise: Grid | None = None) -> None:
+def read_grid(
+    builder: TaxonomyBuilder, grid: Grid, options: ReadOptions, otherwise: Grid | None = None
+) -> None:
     """`otherwise` is the table with the other answer to whether it has a header."""
     if not grid.rows:
         raise InputError(f"{grid.name} holds no concepts; check that it is a taxonomy")
-    grid, entry_terms = split_entry_terms(as_meant(grid))
+    grid, entry_terms = split_entry_terms(cleaned_unless_literal(grid))
     asked = _asked_layout(grid, options)
     if is_own_table(grid) and not (asked or options.columns()) and grid.find("child_id").fill == 1:
         options = replace(options, child_column="child", id_column="child_id", parent_column="parent_id")
@@ -42,24 +44,24 @@ def read_grid(draft: Draft, grid: Grid, options: ReadOptions, otherwise: Grid | 
     readings = _proposals(grid, options, asked, prune=True)
     if not (readings and (asked or readings[0].support >= ACCEPTED) and _is_clear(grid, readings)):
         raise _refusal([grid, *filter(None, [otherwise])], options, asked)
-    apply(draft, grid, readings[0], options)
-    add_entry_terms(draft, entry_terms)
+    apply(builder, grid, readings[0], options)
+    add_entry_terms(builder, entry_terms)
 
 
-def as_meant(grid: Grid) -> Grid:
+def cleaned_unless_literal(grid: Grid) -> Grid:
     """Names in a bare edge list, or in a table that we wrote, are exactly as they stand."""
     first = grid.columns[:2]
     is_edge_list = not grid.header and len(first) == 2 and first[0].kind == first[1].kind
     return grid if is_edge_list or is_own_table(grid) else cleaned(grid)
 
 
-def apply(draft: Draft, grid: Grid, reading: Reading, options: ReadOptions) -> None:
+def apply(builder: TaxonomyBuilder, grid: Grid, reading: Reading, options: ReadOptions) -> None:
     names = reading.name or next(iter(reading.levels), reading.path)
     if names and (language := about(names).language):
-        draft.language = language
+        builder.language = language
     if options.code_column and not reading.code:
         reading = replace(reading, code=grid.find(options.code_column))
-    describe(draft, grid, reading, LAYOUTS[reading.layout].read(draft, grid, reading))
+    describe(builder, grid, reading, LAYOUTS[reading.layout].read(builder, grid, reading))
 
 
 def _asked_layout(grid: Grid, options: ReadOptions) -> str | None:
@@ -77,7 +79,7 @@ def _asked_layout(grid: Grid, options: ReadOptions) -> str | None:
 
 def _proposals(grid: Grid, options: ReadOptions, asked: str | None, *, prune: bool) -> list[Reading]:
     """Best first. With `prune`, layouts that can no longer win are not asked."""
-    evidence = Evidence.of(grid, options)
+    evidence = LayoutInput.of(grid, options)
     found: list[Reading] = []
     for layout in [LAYOUTS[asked]] if asked else LAYOUTS.values():
         if not prune or all(reading.support <= layout.MAX_SUPPORT + MARGIN for reading in found):
@@ -104,12 +106,12 @@ def _is_clear(grid: Grid, readings: list[Reading]) -> bool:
 
 def _outcome(grid: Grid, reading: Reading) -> set[tuple[str, str]] | None:
     """The names of each child and its parent, or None if the reading fails."""
-    draft = Draft(grid.name)
+    builder = TaxonomyBuilder(grid.name)
     try:
-        LAYOUTS[reading.layout].read(draft, grid, reading)
+        LAYOUTS[reading.layout].read(builder, grid, reading)
     except InputError:
         return None
-    return {(draft.terms[child].name, draft.terms[parent].name) for child, parent in draft.links}
+    return {(builder.terms[child].name, builder.terms[parent].name) for child, parent in builder.links}
 
 
 def _refusal(grids: Iterable[Grid], options: ReadOptions, asked: str | None) -> InputError:

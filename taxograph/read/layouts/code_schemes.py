@@ -94,10 +94,10 @@ def _by_prefix(codes: Sequence[str]) -> Parents:
     agreed = ((code, parent) for code, parent in whole.items() if parent and parent == anywhere[code])
     separated = {parent for code, parent in agreed if not code[len(stems[parent])].isalnum()}
     is_mixed = len(both & separated) > len(both) / 2
-    return whole if follows_order or is_mixed or _mostly_count(inside, stems.values()) else anywhere
+    return whole if follows_order or is_mixed or _are_mostly_sequential(inside, stems.values()) else anywhere
 
 
-def _mostly_count(codes: list[str], among: Iterable[str]) -> bool:
+def _are_mostly_sequential(codes: list[str], among: Iterable[str]) -> bool:
     """Whether the last numbers of these codes come at the end of a run from 1."""
     runs: dict[str, list[int]] = {}
     for found in filter(None, map(_LAST_NUMBER.fullmatch, among)):
@@ -173,7 +173,7 @@ def _level_widths(codes: Collection[str], width: int) -> list[int]:
         found = prefixes(cut)
         return sum(prefix.ljust(width, "0") in codes for prefix in found) >= len(found) / 2
 
-    def splits_a_count(cut: int) -> bool:
+    def splits_a_sequence(cut: int) -> bool:
         """020 is not above 021 if it merely follows 018 and 019."""
         longer = {code[: cut + 1] for code in codes}
         before = [p[:-1] + chr(ord(p[-1]) - 1) for p in prefixes(cut)]
@@ -182,7 +182,7 @@ def _level_widths(codes: Collection[str], width: int) -> list[int]:
     cuts = range(1 if width < 6 else 2, width)
     fits = {cut: is_level(cut) for cut in cuts}
     in_pairs = width % 2 == 0 and all(fits[cut] for cut in cuts if cut % 2 == 0) and not all(fits.values())
-    return [cut for cut in cuts if (cut % 2 == 0 if in_pairs else not splits_a_count(cut))]
+    return [cut for cut in cuts if (cut % 2 == 0 if in_pairs else not splits_a_sequence(cut))]
 
 
 def _ranges(codes: Sequence[str]) -> dict[str, tuple[str, str]]:

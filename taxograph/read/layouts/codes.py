@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from weakref import WeakKeyDictionary
 
 from taxograph.errors import some
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.layouts import code_schemes, depths
 from taxograph.read.layouts.code_schemes import Parents
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import LayoutInput, Reading, RowConcepts, about
 from taxograph.read.layouts.support import HEADED_CODES, MAJORITY, OFFERED, SOME, UNHEADED_CODES
 from taxograph.read.tables.grid import Column, Grid, determines
 
@@ -21,7 +21,7 @@ _BETWEEN = re.compile("[|;,]")
 _TREE_NUMBER = re.compile(r"[A-Z]\d\d(\.\d{3})*")  # As in MeSH, where one concept has several.
 
 
-def propose(evidence: Evidence) -> Iterator[Reading]:
+def propose(evidence: LayoutInput) -> Iterator[Reading]:
     given = evidence.given
     for code in [given.code] if given.code else filter(_may_hold_codes, evidence.free()):
         if not given.code and code_schemes.are_running_numbers(code.values):
@@ -83,7 +83,7 @@ def _support(column: Column) -> float:
     return min(support, OFFERED) if is_weak else support
 
 
-def _repeated_id(evidence: Evidence, code: Column, name: Column) -> Column | None:
+def _repeated_id(evidence: LayoutInput, code: Column, name: Column) -> Column | None:
     """A column of ids that shows several rows to be one concept."""
     for column in evidence.free():
         is_id = about(column).role in ("id", "uri") or (not column.heading and column.kind != "words")
@@ -92,7 +92,7 @@ def _repeated_id(evidence: Evidence, code: Column, name: Column) -> Column | Non
     return None
 
 
-def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+def read(builder: TaxonomyBuilder, grid: Grid, reading: Reading) -> RowConcepts:
     codes, names = reading.code, reading.name
     assert codes and names
     is_mesh = all(map(_TREE_NUMBER.fullmatch, codes.sample)) and any("." in code for code in codes.sample)
@@ -102,23 +102,23 @@ def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
         """A row without a code is a note or a subheading, whose place the codes do not give."""
         return [cell if code else "" for cell, code in zip(column.cells, codes.cells, strict=True)]
 
-    concepts = draft.add_rows(grid.rows, coded(names), coded(keys) if keys else None)
+    concepts = builder.add_rows(grid.rows, coded(names), coded(keys) if keys else None)
     concept_of: dict[str, int] = {}
     for row, concept, cell in zip(grid.rows, concepts, codes.cells, strict=True):
         for code in _split(cell) if concept is not None else []:
             assert concept is not None
             if (first := concept_of.setdefault(code, concept)) != concept:
-                raise draft.fault(
+                raise builder.error_at(
                     row.number,
-                    f"the code {code!r} is also that of {draft.terms[first].name!r}; give each its own",
+                    f"the code {code!r} is also that of {builder.terms[first].name!r}; give each its own",
                 )
-            draft.add_notation(concept, code)
+            builder.add_notation(concept, code)
     parents = _parents(codes)
     for code, parent in parents.items():
         if parent in concept_of and code in concept_of and concept_of[code] != concept_of[parent]:
-            draft.link(concept_of[code], concept_of[parent])
+            builder.link(concept_of[code], concept_of[parent])
     if any(c[0].isdigit() for c in parents) and (
         lone := sorted({c for c, p in parents.items() if p is None and c.isalpha()} - set(parents.values()))
     ):
-        draft.warnings.append(f"the codes do not say what lies under {some(lone)}; add a column of parents")
+        builder.warnings.append(f"the codes do not say what lies under {some(lone)}; add a column of parents")
     return concepts

@@ -4,9 +4,9 @@ import re
 from collections.abc import Iterator
 from itertools import pairwise
 
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import LayoutInput, Reading, RowConcepts, about
 from taxograph.read.layouts.support import DEPTHS, NEARLY_ALL, OFFERED
 from taxograph.read.tables.grid import Column, Grid
 
@@ -15,7 +15,7 @@ MAX_SUPPORT = DEPTHS
 _DEPTH = re.compile(r"[^\W\d]*\s*(\d{1,6})(?:[.,]0+)?(?:[eE]\+?0+)?")  # `2`, or `Tier 2`.
 
 
-def propose(evidence: Evidence) -> Iterator[Reading]:
+def propose(evidence: LayoutInput) -> Iterator[Reading]:
     given = evidence.given
     for column in [given.depth] if given.depth else _outlines(evidence):
         depths = [depth for depth in _depths(column) if depth is not None]
@@ -28,7 +28,7 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
             )
 
 
-def places_uncoded_groups(evidence: Evidence, codes: Column) -> bool:
+def places_uncoded_groups(evidence: LayoutInput, codes: Column) -> bool:
     """Whether rows without a code have others below them, as in a customs tariff."""
     return any(
         not code and depth is not None and (following or 0) > depth
@@ -37,7 +37,7 @@ def places_uncoded_groups(evidence: Evidence, codes: Column) -> bool:
     )
 
 
-def _outlines(evidence: Evidence) -> list[Column]:
+def _outlines(evidence: LayoutInput) -> list[Column]:
     """The columns whose numbers start at the top and go down one step at a time."""
     unknown = [c for c in evidence.free() if not about(c).is_known and c.is_numeric and c.uniqueness < 1]
     return [column for column in evidence.headed("depth") + unknown if _is_outline(column)]
@@ -59,28 +59,28 @@ def _depths(column: Column) -> list[int | None]:
     return list(map(depth.get, column.cells))
 
 
-def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+def read(builder: TaxonomyBuilder, grid: Grid, reading: Reading) -> RowConcepts:
     assert reading.name and reading.depth
     concepts: RowConcepts = []
     above: list[tuple[int, int]] = []  # The depth and id of each open ancestor.
     first_rows: dict[int, list[str]] = {}
     for row, depth, cell in zip(grid.rows, _depths(reading.depth), reading.name.cells, strict=True):
         if not cell or not row.cell(reading.depth.at):
-            draft.left_out["rows without a name or a depth"] += 1
+            builder.left_out["rows without a name or a depth"] += 1
             concepts.append(None)
             continue
         if depth is None:
-            raise draft.fault(
-                row.number, f"the depth {row.cell(reading.depth.at)[:40]!r} is no number; mend it"
+            raise builder.error_at(
+                row.number, f"the depth {row.cell(reading.depth.at)[:40]!r} is not a number; fix it"
             )
         while above and above[-1][0] >= depth:
             above.pop()
-        parent, name = above[-1][1] if above else None, draft.tidy(cell, row.number)
-        concept = draft.add_below(parent, name)
+        parent, name = above[-1][1] if above else None, builder.tidy(cell, row.number)
+        concept = builder.add_below(parent, name)
         if first_rows.setdefault(concept, row.cells) != row.cells:  # A second `Other`, with its own code.
-            concept = draft.add((parent, *row.cells), name)
+            concept = builder.add((parent, *row.cells), name)
             if parent is not None:
-                draft.link(concept, parent)
+                builder.link(concept, parent)
         above.append((depth, concept))
         concepts.append(concept)
     return concepts

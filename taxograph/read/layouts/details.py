@@ -9,7 +9,7 @@ from taxograph.model import Label
 from taxograph.model.iris import escaped
 from taxograph.model.labels import prose
 from taxograph.model.rows import Cell
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.layouts import thesaurus
 from taxograph.read.layouts.code_schemes import are_running_numbers
 from taxograph.read.layouts.levels import level_codes, level_translations
@@ -32,33 +32,33 @@ class Details:
     others: list[Column]
 
 
-def describe(draft: Draft, grid: Grid, reading: Reading, concepts: RowConcepts) -> None:
+def describe(builder: TaxonomyBuilder, grid: Grid, reading: Reading, concepts: RowConcepts) -> None:
     """Adds the details to the concepts, and records how the table was read."""
-    details = _find_details(grid, reading, draft.language)
+    details = _find_details(grid, reading, builder.language)
     described = [(at, concept) for at, concept in enumerate(concepts) if concept is not None]
     if details.uri:
         for at, concept in described:
-            draft.describe(concept, escaped(details.uri.cells[at].removeprefix("<").removesuffix(">")), [])
+            builder.describe(concept, escaped(details.uri.cells[at].removeprefix("<").removesuffix(">")), [])
     if details.code and reading.layout != "codes":
         for at, concept in described:
             for code in details.code.cells[at].split(" | "):  # As export writes several.
-                draft.add_notation(concept, code)
+                builder.add_notation(concept, code)
     for column, (kind, language) in details.labels.items():
         for at, concept in described:
-            if (cell := column.cells[at]) and kind == "definition" and language == draft.language:
-                draft.define(concept, prose(cell))
+            if (cell := column.cells[at]) and kind == "definition" and language == builder.language:
+                builder.define(concept, prose(cell))
             elif cell:
-                texts = _texts(draft, kind, cell, grid.rows[at].number)
-                draft.describe(concept, None, [Label(kind, language, text) for text in texts])
+                texts = _texts(builder, kind, cell, grid.rows[at].number)
+                builder.describe(concept, None, [Label(kind, language, text) for text in texts])
     for owner, cells in zip(
         concepts, zip(*(_cells(grid, c) for c in details.others), strict=True), strict=False
     ):
         if owner is not None:
-            draft.add_cells(owner, tuple(filter(None, cells)))
-    roles = thesaurus.read_columns(draft, grid, reading, details.thesaurus, concepts)
-    draft.params["reading"] = _record(grid, reading, details, draft.language) | roles
-    if reading.parent and (separator := parent_separator(draft, reading.parent)):
-        draft.params["reading"]["parent_separator"] = separator
+            builder.add_cells(owner, tuple(filter(None, cells)))
+    roles = thesaurus.read_columns(builder, grid, reading, details.thesaurus, concepts)
+    builder.params["reading"] = _record(grid, reading, details, builder.language) | roles
+    if reading.parent and (separator := parent_separator(builder, reading.parent)):
+        builder.params["reading"]["parent_separator"] = separator
 
 
 def is_own_table(grid: Grid) -> bool:
@@ -73,11 +73,11 @@ def _cells(grid: Grid, column: Column) -> Iterator[Cell | None]:
     return map(dict(zip(column.values, cells, strict=True)).get, column.cells)
 
 
-def _texts(draft: Draft, kind: str, cell: str, line: int) -> list[str]:
+def _texts(builder: TaxonomyBuilder, kind: str, cell: str, line: int) -> list[str]:
     if kind == "definition":
         return [prose(cell)]
     parts = thesaurus.items(cell) if kind == "alt" else [cell]
-    return [draft.tidy(part, line) for part in parts if prose(part)]
+    return [builder.tidy(part, line) for part in parts if prose(part)]
 
 
 def _find_details(grid: Grid, reading: Reading, language: str) -> Details:

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 
 from taxograph.errors import some
 from taxograph.model import fold
-from taxograph.read.draft import Draft
-from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts
+from taxograph.read.builder import TaxonomyBuilder
+from taxograph.read.layouts.reading import LayoutInput, Reading, RowConcepts
 from taxograph.read.layouts.support import (
     DOUBTFUL,
     LINKED_EDGES,
@@ -25,7 +25,7 @@ SENTENCE = 35  # Characters. A column of longer cells beside short names explain
 MAX_SUPPORT = LINKED_EDGES
 
 
-def propose(evidence: Evidence) -> Iterator[Reading]:
+def propose(evidence: LayoutInput) -> Iterator[Reading]:
     grid = evidence.grid
     columns = grid.columns
     if grid.header or len(columns) < 2:
@@ -92,51 +92,53 @@ def _may_be_header(grid: Grid, child: Column, parent: Column) -> bool:
     return is_reversed or (lone == [0] and (capitals or known > 0))
 
 
-def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+def read(builder: TaxonomyBuilder, grid: Grid, reading: Reading) -> RowConcepts:
     child, parent = reading.name, reading.parent
     assert child and parent
-    draft.literal = True
+    builder.literal = True
     rows = grid.rows
     if bad := next((r for r in rows if r.width <= parent.at and r.cell(child.at) not in parent.values), None):
-        raise draft.fault(bad.number, "expected a child and its parent, with a tab or comma between them")
+        raise builder.error_at(
+            bad.number, "expected a child and its parent, with a tab or comma between them"
+        )
     if lines := [row.number for row, cell in zip(rows, child.cells, strict=True) if not cell]:
         # Published gold standards have such edges, and the official scorer counts them.
-        draft.warnings.append(
+        builder.warnings.append(
             f"rows that name no child are given the child {BLANK!r}: {len(lines):,}, from line {lines[0]:,}"
         )
     concepts: RowConcepts = []
     for row, cell in zip(rows, child.cells, strict=True):
-        name = draft.tidy(cell or BLANK, row.number)
-        concepts.append(draft.add(name, name))
+        name = builder.tidy(cell or BLANK, row.number)
+        concepts.append(builder.add(name, name))
     for row, concept, cell in zip(rows, concepts, parent.cells, strict=True):
         if cell and concept is not None:
-            if (above := draft.ids.get(cell)) is None:
-                name = draft.tidy(cell, row.number)
-                above = draft.add(name, name)
-            draft.link(concept, above)
-    _point_out_doubts(draft, grid, child, parent)
+            if (above := builder.ids.get(cell)) is None:
+                name = builder.tidy(cell, row.number)
+                above = builder.add(name, name)
+            builder.link(concept, above)
+    _warn_of_doubtful_rows(builder, grid, child, parent)
     return concepts
 
 
-def _point_out_doubts(draft: Draft, grid: Grid, child: Column, parent: Column) -> None:
+def _warn_of_doubtful_rows(builder: TaxonomyBuilder, grid: Grid, child: Column, parent: Column) -> None:
     if len(grid.rows) > 3 and len(parent.values) > 2 * len(child.values):
-        draft.warnings.append(
+        builder.warnings.append(
             f"read the first column as the children, though it has far fewer names; if it "
             f"holds the parents, give --child-column {parent.at + 1} --parent-column {child.at + 1}"
         )
     if len(grid.rows) > 3 and _lone_rows(child, parent) == [0]:
-        draft.warnings.append(
+        builder.warnings.append(
             f"read {some([child.cells[0][:40], parent.cells[0][:40]])} as a child and its "
             "parent; if that is a header, give --format edges --header"
         )
     tops = {fold(name): name for name in sorted(parent.values - child.values)}
     if "null" in tops:
-        draft.warnings.append(
+        builder.warnings.append(
             f"read {tops['null']!r} as a name; if it means no parent, "
             f"give --child-column {child.at + 1} --parent-column {parent.at + 1}"
         )
     if twins := sorted(n for n in parent.values | child.values if tops.get(n.casefold(), n) != n):
-        draft.notes.append(
+        builder.notes.append(
             f"{twins[0]!r} and {tops[twins[0].casefold()]!r} are two terms; to ignore letter "
             f"case, give --child-column {child.at + 1} --parent-column {parent.at + 1}"
         )

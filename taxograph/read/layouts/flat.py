@@ -2,16 +2,16 @@
 
 from collections.abc import Iterator
 
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import LayoutInput, Reading, RowConcepts, about
 from taxograph.read.layouts.support import ACCEPTED, MOST, UNLIKELY
 from taxograph.read.tables.grid import Grid
 
 MAX_SUPPORT = ACCEPTED
 
 
-def propose(evidence: Evidence) -> Iterator[Reading]:
+def propose(evidence: LayoutInput) -> Iterator[Reading]:
     free = evidence.free()
     iris = [column for column in free if column.kind == "iri" and column.uniqueness == 1 == column.fill]
     codes = [column for column in free if column.kind == "code" and column.uniqueness == 1 == column.fill]
@@ -24,6 +24,6 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
         yield Reading(layout="list", support=ACCEPTED if is_vocabulary else UNLIKELY, name=name, id=id)
 
 
-def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+def read(builder: TaxonomyBuilder, grid: Grid, reading: Reading) -> RowConcepts:
     assert reading.name
-    return draft.add_rows(grid.rows, reading.name.cells, reading.id.cells if reading.id else None)
+    return builder.add_rows(grid.rows, reading.name.cells, reading.id.cells if reading.id else None)

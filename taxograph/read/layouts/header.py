@@ -7,7 +7,7 @@ from taxograph.read.tables.grid import kind_of
 from taxograph.read.tables.headings import meaning
 from taxograph.read.tables.table import HEADER_ROWS, Row, heading
 
-MAX_FACTS = 3  # Rows such as `Version, 3` that may stand above a header and be as wide as it is.
+MAX_METADATA_ROWS = 3  # Rows such as `Version, 3` that may stand above a header and be as wide as it is.
 
 
 def find_header(rows: Sequence[Row]) -> Row | None:
@@ -67,7 +67,7 @@ def _is_data(rows: Sequence[Row], at: int) -> bool:
         return False
     below = {cell for row in rows[at + 1 :] if row.cells != header for cell in row.cells if cell}
     if is_plain:
-        return len(alike) > MAX_FACTS or any(below.intersection(cells) for cells in alike)
+        return len(alike) > MAX_METADATA_ROWS or any(below.intersection(cells) for cells in alike)
     return bool(alike) or not below.isdisjoint(header)
 
 

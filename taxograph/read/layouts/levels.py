@@ -6,9 +6,9 @@ from itertools import pairwise
 
 from taxograph.errors import some
 from taxograph.model import Label
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.layouts.names import is_translation, name_columns
-from taxograph.read.layouts.reading import MAX_COLUMNS, Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import MAX_COLUMNS, LayoutInput, Reading, RowConcepts, about
 from taxograph.read.layouts.support import (
     CODED_LEVELS,
     GROUPS,
@@ -26,7 +26,7 @@ MAX_SUPPORT = NUMBERED_LEVELS
 _NOT_GROUPS = ("type", "field", "order", "area", "block")  # Alone, these are seldom a level.
 
 
-def propose(evidence: Evidence) -> Iterator[Reading]:
+def propose(evidence: LayoutInput) -> Iterator[Reading]:
     given = evidence.given
     if given.levels:
         has_codes = given.name and all(level.kind != "words" for level in given.levels)
@@ -44,17 +44,17 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
     yield from _coded(evidence)
 
 
-def numbered_levels(evidence: Evidence) -> tuple[Column, ...]:
+def numbered_levels(evidence: LayoutInput) -> tuple[Column, ...]:
     """The columns of names headed `Level 1`, `Level 2` and so on, if there are several."""
     numbered = [column for column in evidence.free() if about(column).level is not None]
     has_names = any(column.kind == "words" for column in numbered)
     if not has_names and (name_columns(evidence) or all(column.is_numeric for column in numbered)):
         return ()
-    levels = _one_a_stem(evidence, [c for c in numbered if about(c).role not in ("code", "id")])
+    levels = _name_column_per_stem(evidence, [c for c in numbered if about(c).role not in ("code", "id")])
     return tuple(sorted(levels, key=lambda column: about(column).level or 0)) if len(levels) > 1 else ()
 
 
-def _with_tops(evidence: Evidence, levels: tuple[Column, ...]) -> tuple[Column, ...]:
+def _with_tops(evidence: LayoutInput, levels: tuple[Column, ...]) -> tuple[Column, ...]:
     """With the columns to their left, if the numbered levels only carry on from those."""
     left = [column for column in evidence.free() if column.at < levels[0].at and column.kind == "words"]
     tops = _longest_chain([column for column in left if about(column).is_known])
@@ -62,7 +62,7 @@ def _with_tops(evidence: Evidence, levels: tuple[Column, ...]) -> tuple[Column, 
     return (*tops, *levels) if is_above and levels[0].fill < tops[-1].fill else levels
 
 
-def _one_a_stem(evidence: Evidence, columns: list[Column]) -> list[Column]:
+def _name_column_per_stem(evidence: LayoutInput, columns: list[Column]) -> list[Column]:
     """Of `Family`, `Family title` and `Family title (fr)`, the one with the names."""
     wanted = (evidence.language or "").partition("-")[0]
 
@@ -82,13 +82,13 @@ def _one_a_stem(evidence: Evidence, columns: list[Column]) -> list[Column]:
     return sorted(stems.values(), key=lambda column: column.at)
 
 
-def _ranks(evidence: Evidence) -> Iterator[Reading]:
+def _ranks(evidence: LayoutInput) -> Iterator[Reading]:
     free = evidence.free()
     words = [c for c in free if c.kind == "words" and about(c).role not in ("parent", "definition", "path")]
     if all(about(column).is_rank for column in words):  # With no other names, `007` is a name too.
         words = [column for column in free if about(column).is_rank and not column.is_numeric]
     coded = {about(column).stem for column in free if column.kind == "code"} - {""}
-    ranks = _one_a_stem(evidence, [c for c in words if about(c).is_rank or about(c).stem in coded])
+    ranks = _name_column_per_stem(evidence, [c for c in words if about(c).is_rank or about(c).stem in coded])
     # A heading that is merged over a code and its name stands above the code alone.
     ranks += [c for before, c in pairwise(free) if c in words and not c.heading and about(before).is_rank]
     others = [c for c in words if c not in ranks and c.heading and not about(c).is_known]
@@ -143,7 +143,7 @@ def _longest_chain(columns: Sequence[Column]) -> tuple[Column, ...]:
     return max(chains, key=len, default=())
 
 
-def _with_leaves(evidence: Evidence, levels: tuple[Column, ...]) -> tuple[Column, ...]:
+def _with_leaves(evidence: LayoutInput, levels: tuple[Column, ...]) -> tuple[Column, ...]:
     """With the column of names as a last level, if it names what lies within the others."""
     if not levels:
         return ()
@@ -193,7 +193,7 @@ def every_column(grid: Grid) -> Reading:
     return Reading(layout="levels", levels=tuple(columns or grid.columns))
 
 
-def _without_headings(evidence: Evidence) -> Iterator[Reading]:
+def _without_headings(evidence: LayoutInput) -> Iterator[Reading]:
     columns = [
         column for column in every_column(evidence.grid).levels if column.filled and not about(column).sure
     ]
@@ -225,7 +225,7 @@ def _is_outline(rows: list[tuple[str, ...]]) -> bool:
     return len(seen) > MOST * len(rows) and not any(rows[0][1:])
 
 
-def _coded(evidence: Evidence) -> Iterator[Reading]:
+def _coded(evidence: LayoutInput) -> Iterator[Reading]:
     """Each level has a column of codes, and each row names the deepest one that it gives."""
     codes = [c for c in evidence.free() if c.kind == "code" and not (c.fill == 1 == c.uniqueness)]
     codes = [c for c in codes if about(c).role not in ("depth", "parent", "parent_id")]
@@ -276,37 +276,39 @@ def level_translations(grid: Grid, level: Column) -> list[Column]:
     return [column for column in others if is_translation(column, level)]
 
 
-def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+def read(builder: TaxonomyBuilder, grid: Grid, reading: Reading) -> RowConcepts:
     codes = level_codes(grid, reading)
     translations = [level_translations(grid, level) for level in reading.levels]
     has_details = any(codes + translations)
     concepts: RowConcepts = []
     for row, path in zip(grid.rows, _paths(reading.levels), strict=True):
-        along = draft.add_path([cell for _, cell in path], row.number)
+        along = builder.add_path([cell for _, cell in path], row.number)
         for (level, _), concept in zip(path, along, strict=True) if has_details else ():
             if column := codes[level]:
-                draft.add_notation(concept, row.cell(column.at))
+                builder.add_notation(concept, row.cell(column.at))
             for other in (other for other in translations[level] if row.cell(other.at)):
-                label = Label("pref", about(other).language or "", draft.tidy(row.cell(other.at), row.number))
-                draft.describe(concept, None, [label])
+                label = Label(
+                    "pref", about(other).language or "", builder.tidy(row.cell(other.at), row.number)
+                )
+                builder.describe(concept, None, [label])
         concepts.append(along[-1] if along else None)
-    draft.left_out["rows without a name"] += concepts.count(None)
+    builder.left_out["rows without a name"] += concepts.count(None)
     if reading.name:
-        _rename(draft, grid, reading.name, concepts)
+        _rename(builder, grid, reading.name, concepts)
     return concepts
 
 
-def _rename(draft: Draft, grid: Grid, names: Column, concepts: RowConcepts) -> None:
+def _rename(builder: TaxonomyBuilder, grid: Grid, names: Column, concepts: RowConcepts) -> None:
     """Gives the concepts, so far called by their codes, their names."""
     named: dict[int, str] = {}
     for row, concept, cell in zip(grid.rows, concepts, names.cells, strict=True):
         if concept is not None and cell:
-            name = draft.tidy(cell, row.number)
+            name = builder.tidy(cell, row.number)
             if named.setdefault(concept, name) != name:
-                raise draft.fault(
+                raise builder.error_at(
                     row.number, f"these codes are also those of {named[concept]!r}; give each its own"
                 )
-    if nameless := [term.name for term in draft.terms if term.id not in named]:
-        draft.params["unlabelled"] = nameless
-        draft.warnings.append(f"levels without a name are named by their code: {some(nameless)}")
-    draft.terms[:] = [term._replace(name=named.get(term.id, term.name)) for term in draft.terms]
+    if nameless := [term.name for term in builder.terms if term.id not in named]:
+        builder.params["unlabelled"] = nameless
+        builder.warnings.append(f"levels without a name are named by their code: {some(nameless)}")
+    builder.terms[:] = [term._replace(name=named.get(term.id, term.name)) for term in builder.terms]

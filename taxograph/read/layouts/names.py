@@ -1,6 +1,6 @@
 """Which column holds the concepts' names."""
 
-from taxograph.read.layouts.reading import Evidence, about
+from taxograph.read.layouts.reading import LayoutInput, about
 from taxograph.read.layouts.support import MAJORITY, MOST, SOME
 from taxograph.read.tables.grid import Column
 from taxograph.read.tables.headings import is_narrower
@@ -21,7 +21,7 @@ MIN_SCORE, TIE = 0.3, 0.02
 NOT_WORDS, ID_LIKE_HEADING, TOO_LONG = 0.6, 0.8, 0.5
 
 
-def name_columns(evidence: Evidence, *taken: Column | None) -> list[Column]:
+def name_columns(evidence: LayoutInput, *taken: Column | None) -> list[Column]:
     """The best column, or several if nothing tells them apart, or none."""
     if evidence.given.name:
         return [evidence.given.name]

@@ -3,34 +3,34 @@
 import re
 from collections.abc import Iterator
 
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.tables.lines import content_lines
 
 _INDENT = re.compile(r"(?:[\s│]|[├└]─+|[|`]-- |\|  )*")
 _BULLET = re.compile(r"[-*+•◦▪]\s+")
 _NUMBER = re.compile(r"(\d+(?:\.\d+)*)[.)]?\s+")
 _HEADING = re.compile(r"(#{1,6})\s+")
-_AGAIN = re.compile(r"(.*) \(see (?:above|line (\d{1,9}))\)")
+_CROSS_REFERENCE = re.compile(r"(.*) \(see (?:above|line (\d{1,9}))\)")
 
 
-def read_outline(draft: Draft, text: str, *, markdown: bool) -> None:
+def read_outline(builder: TaxonomyBuilder, text: str, *, markdown: bool) -> None:
     above: list[tuple[int, int]] = []  # The indent and id of each open ancestor.
     known: dict[str | int, int] = {}  # By name and by line, for `(see above)` and `(see line 7)`.
-    for number, indent, entry in _entries(draft, text, markdown):
+    for number, indent, entry in _entries(builder, text, markdown):
         while above and above[-1][0] >= indent:
             above.pop()
-        parent, name = above[-1][1] if above else None, draft.tidy(entry[:5000], number)
-        again = _AGAIN.fullmatch(name)
+        parent, name = above[-1][1] if above else None, builder.tidy(entry[:5000], number)
+        again = _CROSS_REFERENCE.fullmatch(name)
         concept = known.get(int(again[2]) if again[2] else again[1]) if again else None
         if concept is None or parent is None:
-            concept = known[name] = known[number] = draft.add((parent, name), name)
+            concept = known[name] = known[number] = builder.add((parent, name), name)
         if parent is not None:
-            draft.link(concept, parent)
+            builder.link(concept, parent)
         above.append((indent, concept))
-    draft.params["reading"] = {"layout": "outline", "description": "an outline"}
+    builder.params["reading"] = {"layout": "outline", "description": "an outline"}
 
 
-def _entries(draft: Draft, text: str, markdown: bool) -> Iterator[tuple[int, int, str]]:
+def _entries(builder: TaxonomyBuilder, text: str, markdown: bool) -> Iterator[tuple[int, int, str]]:
     """Each entry's line, how far in it stands, and its words."""
     lines = content_lines(re.sub(r"(?m)^(?=#{1,6}[ \t])", "\0", text) if markdown else text)
     cut = [(number, line, len(line) - len(_INDENT.sub("", line, 1))) for number, line in lines]
@@ -50,6 +50,6 @@ def _entries(draft: Draft, text: str, markdown: bool) -> Iterator[tuple[int, int
         elif bullet := _BULLET.match(line, start):
             yield number, len(line[:start].expandtabs(4)) + 1, line[bullet.end() :]
         elif markdown and (has_bullets or "\0#" in lines[0][1]):
-            draft.left_out["lines of prose"] += 1
+            builder.left_out["lines of prose"] += 1
         elif line[start:]:
             yield number, len(line[:start].expandtabs(4)), line[start:]

@@ -6,10 +6,10 @@ from collections.abc import Container, Iterator, Sequence
 from taxograph.errors import some
 from taxograph.model import fold
 from taxograph.model.graph import depths
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.layouts.levels import numbered_levels
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import LayoutInput, Reading, RowConcepts, about
 from taxograph.read.layouts.support import (
     HEADED_PARENTS,
     MAJORITY,
@@ -28,7 +28,7 @@ from taxograph.read.tables.table import NO_ID, NO_NAME, plain_id
 MAX_SUPPORT = RESOLVED_PARENTS
 
 
-def propose(evidence: Evidence) -> Iterator[Reading]:
+def propose(evidence: LayoutInput) -> Iterator[Reading]:
     given = evidence.given
     headed = [given.parent] if given.parent else evidence.headed("parent_id", "parent")
     # A column of parents that is empty says that every concept is a top.
@@ -57,7 +57,7 @@ def propose(evidence: Evidence) -> Iterator[Reading]:
                 yield Reading(layout="parents", support=UNLIKELY, name=name, parent=parent)
 
 
-def _headed(evidence: Evidence, parent: Column, key: Column | None, share: float) -> Iterator[Reading]:
+def _headed(evidence: LayoutInput, parent: Column, key: Column | None, share: float) -> Iterator[Reading]:
     is_sure = about(parent).sure or parent is evidence.given.parent
     names = name_columns(evidence, parent)
     resolved = HEADED_PARENTS + (RESOLVED_PARENTS - HEADED_PARENTS) * share
@@ -77,7 +77,7 @@ def _headed(evidence: Evidence, parent: Column, key: Column | None, share: float
         yield Reading(layout="parents", support=support, name=name, parent=parent)
 
 
-def _unheaded(evidence: Evidence, parent: Column, key: Column | None, share: float) -> Iterator[Reading]:
+def _unheaded(evidence: LayoutInput, parent: Column, key: Column | None, share: float) -> Iterator[Reading]:
     if not key or share < MAJORITY:
         return
     pairs = [pair for pair in zip(key.cells, parent.cells, strict=True) if pair[0] != pair[1] and pair[1]]
@@ -101,7 +101,7 @@ def _unheaded(evidence: Evidence, parent: Column, key: Column | None, share: flo
         yield from _by_id(evidence, parent, key, support)
 
 
-def _by_id(evidence: Evidence, parent: Column, key: Column, support: float) -> Iterator[Reading]:
+def _by_id(evidence: LayoutInput, parent: Column, key: Column, support: float) -> Iterator[Reading]:
     names = name_columns(evidence, parent, key)
     levels = evidence.given.levels or (() if evidence.given.name else numbered_levels(evidence))
     if levels and not (names and about(names[0]).sure and about(names[0]).level is None):
@@ -118,7 +118,7 @@ def _by_id(evidence: Evidence, parent: Column, key: Column, support: float) -> I
         yield Reading(layout="parents", support=support, name=key, parent=parent)
 
 
-def _keys(evidence: Evidence, parent: Column) -> Sequence[tuple[Column | None, float]]:
+def _keys(evidence: LayoutInput, parent: Column) -> Sequence[tuple[Column | None, float]]:
     """The column in which most of the parents are found (or those that tie), and the share that is."""
     given = evidence.given
     wanted = set(parent.sample)
@@ -152,39 +152,39 @@ def _keys(evidence: Evidence, parent: Column) -> Sequence[tuple[Column | None, f
     return [(next((key for key in fallback if parent.kind in (key.kind, "empty")), None), 0.0)]
 
 
-def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+def read(builder: TaxonomyBuilder, grid: Grid, reading: Reading) -> RowConcepts:
     assert reading.parent
     if reading.id:
-        concepts = _add_by_id(draft, grid, reading, reading.id)
-        _link_by_id(draft, grid, reading, reading.parent, concepts)
+        concepts = _add_by_id(builder, grid, reading, reading.id)
+        _link_by_id(builder, grid, reading, reading.parent, concepts)
         return concepts
     assert reading.name
-    concepts = draft.add_rows(grid.rows, reading.name.cells)
-    _link_by_name(draft, grid, reading.parent, concepts)
+    concepts = builder.add_rows(grid.rows, reading.name.cells)
+    _link_by_name(builder, grid, reading.parent, concepts)
     return concepts
 
 
-def _link_by_name(draft: Draft, grid: Grid, parents: Column, concepts: RowConcepts) -> None:
-    folded = {fold(term.name): term.id for term in reversed(draft.terms)}
-    if len(folded) < len(draft.terms):
-        twins = [(draft.terms[folded[fold(t.name)]].name, t.name) for t in draft.terms]
+def _link_by_name(builder: TaxonomyBuilder, grid: Grid, parents: Column, concepts: RowConcepts) -> None:
+    folded = {fold(term.name): term.id for term in reversed(builder.terms)}
+    if len(folded) < len(builder.terms):
+        twins = [(builder.terms[folded[fold(t.name)]].name, t.name) for t in builder.terms]
         shown = some(f"{first} / {other}" for first, other in twins if first != other)
-        draft.warnings.append(
+        builder.warnings.append(
             f"names that differ only in letter case have rows of their own, and stay apart: {shown}"
         )
     for row, child, cell in zip(grid.rows, concepts, parents.cells, strict=True):
         if child is None or not cell:
             continue
-        for part in [cell] if cell in draft.ids else _parts(cell, draft.ids):
-            if (parent := draft.ids.get(part)) is None:
+        for part in [cell] if cell in builder.ids else _parts(cell, builder.ids):
+            if (parent := builder.ids.get(part)) is None:
                 if part.lower() in NO_NAME or part in ("0", "-1"):
                     continue
-                name = draft.tidy(part, row.number)
-                if (parent := draft.ids.get(name, folded.get(fold(name)))) is None:
-                    parent = folded[fold(name)] = draft.add(name, name)
-                elif draft.terms[parent].name != name:
-                    draft.respelled[name] = draft.terms[parent].name
-            draft.link(child, parent)
+                name = builder.tidy(part, row.number)
+                if (parent := builder.ids.get(name, folded.get(fold(name)))) is None:
+                    parent = folded[fold(name)] = builder.add(name, name)
+                elif builder.terms[parent].name != name:
+                    builder.respelled[name] = builder.terms[parent].name
+            builder.link(child, parent)
 
 
 def _parts(cell: str, names: Container[object]) -> list[str]:
@@ -197,22 +197,22 @@ def _parts(cell: str, names: Container[object]) -> list[str]:
     return [plain_id(cell) if plain_id(cell) in names else cell]
 
 
-def parent_separator(draft: Draft, parents: Column) -> str | None:
+def parent_separator(builder: TaxonomyBuilder, parents: Column) -> str | None:
     """What stands between the parents in a cell that has several, with its spaces."""
     lists = (
         cell
-        for cell in sorted(c for c in parents.values if c not in draft.ids)
-        if len(_parts(cell, draft.ids)) > 1
+        for cell in sorted(c for c in parents.values if c not in builder.ids)
+        if len(_parts(cell, builder.ids)) > 1
     )
     found = re.search(" ?[|;,] ?", next(lists, ""))
     return found[0] if found else None
 
 
-def _add_by_id(draft: Draft, grid: Grid, reading: Reading, ids: Column) -> RowConcepts:
+def _add_by_id(builder: TaxonomyBuilder, grid: Grid, reading: Reading, ids: Column) -> RowConcepts:
     if reading.name:
-        return draft.add_rows(grid.rows, reading.name.cells, ids.cells)
+        return builder.add_rows(grid.rows, reading.name.cells, ids.cells)
     levels = zip(*(level.cells for level in reversed(reading.levels)), strict=True)
-    return draft.add_rows(grid.rows, [next(filter(None, cells), "") for cells in levels], ids.cells)
+    return builder.add_rows(grid.rows, [next(filter(None, cells), "") for cells in levels], ids.cells)
 
 
 def parent_names(grid: Grid, reading: Reading) -> Column | None:
@@ -221,25 +221,29 @@ def parent_names(grid: Grid, reading: Reading) -> Column | None:
     return next(others, None) if reading.id and reading.parent else None
 
 
-def _link_by_id(draft: Draft, grid: Grid, reading: Reading, parents: Column, concepts: RowConcepts) -> None:
+def _link_by_id(
+    builder: TaxonomyBuilder, grid: Grid, reading: Reading, parents: Column, concepts: RowConcepts
+) -> None:
     names = parent_names(grid, reading)
-    missing = {cell for cell in parents.values if cell not in draft.ids and plain_id(cell) not in draft.ids}
+    missing = {
+        cell for cell in parents.values if cell not in builder.ids and plain_id(cell) not in builder.ids
+    }
     # If no row is marked as a top, and just one parent has no row, that parent stands for `all`.
     is_marker = len(missing) == 1 < len(parents.values) and parents.fill == 1 and not names
     if is_marker and (marker := min(missing)).lower() not in NO_ID and not re.search("[|;,]", marker):
-        draft.notes.append(f"no row has the id {marker[:40]!r}, so the rows under it are the tops")
+        builder.notes.append(f"no row has the id {marker[:40]!r}, so the rows under it are the tops")
     for row, child, cell in zip(grid.rows, concepts, parents.cells, strict=True):
         if child is None or (is_marker and cell in missing and not re.search("[|;,]", cell)):
             continue
         name = row.cell(names.at) if names else ""
-        for part in [cell] if cell in draft.ids else re.split("[|;,]", cell):
-            if (key := part.strip()) not in draft.ids and (key := plain_id(key)) not in draft.ids:
+        for part in [cell] if cell in builder.ids else re.split("[|;,]", cell):
+            if (key := part.strip()) not in builder.ids and (key := plain_id(key)) not in builder.ids:
                 if key.lower() in NO_ID:
                     continue
                 if not name:
-                    raise draft.fault(
+                    raise builder.error_at(
                         row.number, f"no row has the parent's id {key[:40]!r}; add it, or clear it"
                     )
-                draft.add(key, draft.tidy(name, row.number))
-            if draft.ids[key] != child or name:  # In a database, the top is often its own parent.
-                draft.link(child, draft.ids[key])
+                builder.add(key, builder.tidy(name, row.number))
+            if builder.ids[key] != child or name:  # In a database, the top is often its own parent.
+                builder.link(child, builder.ids[key])

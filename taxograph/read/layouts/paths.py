@@ -3,8 +3,8 @@
 import re
 from collections.abc import Iterator
 
-from taxograph.read.draft import Draft
-from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.builder import TaxonomyBuilder
+from taxograph.read.layouts.reading import LayoutInput, Reading, RowConcepts, about
 from taxograph.read.layouts.support import (
     CLOSED_PATHS,
     DOTTED_PATHS,
@@ -25,7 +25,7 @@ ARROWS = (">", "»", "→", "::")  # These hardly occur in names.
 SEPARATORS = (*ARROWS, "/", "\\", "|", "--", ":", ".")
 
 
-def propose(evidence: Evidence) -> Iterator[Reading]:
+def propose(evidence: LayoutInput) -> Iterator[Reading]:
     given = evidence.given
     for column in [given.path] if given.path else evidence.free():
         if not given.path and (column.kind == "iri" or about(column).role in ("alt", "definition", "parent")):
@@ -100,7 +100,7 @@ def _parent(cell: str, path: tuple[str, ...], separator: str) -> str:
     return cell.rpartition(path[-1])[0].rstrip().removesuffix(separator.strip()).rstrip()
 
 
-def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
+def read(builder: TaxonomyBuilder, grid: Grid, reading: Reading) -> RowConcepts:
     assert reading.path and reading.separator
     splitter = _splitter(reading.path, reading.separator)
     concepts: RowConcepts = []
@@ -111,11 +111,11 @@ def read(draft: Draft, grid: Grid, reading: Reading) -> RowConcepts:
     for row, cell in zip(grid.rows, reading.path.cells, strict=True):
         above, _, name = cell.rpartition(joint)
         if above in known and name.strip() and joint.strip()[:1] not in name + above[-1]:
-            concepts.append(draft.add_below(known[above], draft.tidy(name, row.number)))
+            concepts.append(builder.add_below(known[above], builder.tidy(name, row.number)))
             continue
-        along = draft.add_path(path := _split(cell, splitter), row.number)
+        along = builder.add_path(path := _split(cell, splitter), row.number)
         if above and len(along) > 1 and path == (*_split(above, splitter), name.strip()):
             known[above] = along[-2]
         concepts.append(along[-1] if along else None)
-    draft.left_out["rows without a path"] += concepts.count(None)
+    builder.left_out["rows without a path"] += concepts.count(None)
     return concepts

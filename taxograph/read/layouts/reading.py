@@ -1,11 +1,11 @@
-"""One way to read a table: a layout, the role of each column, and how well the data bear it out."""
+"""One way to read a table: a layout, the role of each column, and how well the data support it."""
 
 import re
 from dataclasses import dataclass, replace
 
 from taxograph.read.options import ReadOptions
 from taxograph.read.tables.grid import Column, Grid
-from taxograph.read.tables.headings import Meaning, meaning
+from taxograph.read.tables.headings import HeadingRole, meaning
 from taxograph.read.tables.table import heading
 
 MAX_COLUMNS = 100  # Columns further right are kept, but get a role only if the user names them.
@@ -92,7 +92,7 @@ def _quoted(value: str) -> str:
 
 
 @dataclass(frozen=True)
-class Evidence:
+class LayoutInput:
     """What a layout has to go on: the table, and the roles that the user has named."""
 
     grid: Grid
@@ -100,7 +100,7 @@ class Evidence:
     language: str | None = None
 
     @classmethod
-    def of(cls, grid: Grid, options: ReadOptions) -> "Evidence":
+    def of(cls, grid: Grid, options: ReadOptions) -> "LayoutInput":
         named = {role: grid.find(name) for role, name in options.columns().items()}
         levels = tuple(map(grid.find, options.levels()))
         given = replace(Reading(levels=levels, separator=options.separator), **named)  # type: ignore[arg-type]
@@ -112,10 +112,10 @@ class Evidence:
         return [c for c in self.grid.columns[:MAX_COLUMNS] if c not in taken and any(c.cells)]
 
     def headed(self, *roles: str) -> list[Column]:
-        """The free columns whose heading has one of these roles, surest first."""
+        """The free columns whose heading has one of these roles, the most certain first."""
         found = [column for column in self.free() if about(column).role in roles]
         return sorted(found, key=lambda c: (not about(c).sure, roles.index(about(c).role or "")))
 
 
-def about(column: Column) -> Meaning:
+def about(column: Column) -> HeadingRole:
     return meaning(column.heading)

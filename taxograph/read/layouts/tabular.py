@@ -4,7 +4,7 @@ import re
 from dataclasses import replace
 
 from taxograph.errors import InputError, warn
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.files.source import Source
 from taxograph.read.layouts.choice import apply, read_grid
 from taxograph.read.layouts.header import find_header, first_full_row
@@ -14,7 +14,7 @@ from taxograph.read.tables.grid import Grid, check_size, kind_of
 from taxograph.read.tables.table import Row, Table, read_table, without_total
 
 
-def read_file(draft: Draft, file: Source, options: ReadOptions) -> None:
+def read_file(builder: TaxonomyBuilder, file: Source, options: ReadOptions) -> None:
     check_size(file.name, file.count_lines(), 0)
     table = read_table(file, sheet=options.sheet, quotes=False)
     rows = all_rows(table)
@@ -22,30 +22,30 @@ def read_file(draft: Draft, file: Source, options: ReadOptions) -> None:
     # With a header it is a spreadsheet's file, and may be quoted like one.
     if has_quotes and (_header(table, rows, options) or _all_quoted(file.name, rows)):
         rows = all_rows(read_table(file))
-    read_rows(draft, replace(table, rows=lambda: iter(rows)), options)
+    read_rows(builder, replace(table, rows=lambda: iter(rows)), options)
 
 
-def read_rows(draft: Draft, table: Table, options: ReadOptions) -> None:
+def read_rows(builder: TaxonomyBuilder, table: Table, options: ReadOptions) -> None:
     rows = all_rows(table)
     if not rows:
         raise InputError(f"{table.name} holds no concepts; check that it is a taxonomy")
     if header := _header(table, rows, options):
-        draft.left_out["rows above the header"] = sum(row.number < header.number for row in table.top())
+        builder.left_out["rows above the header"] = sum(row.number < header.number for row in table.top())
         body = [row for row in table.below(header) if row.cells != header.cells]
         grid = Grid(table.name, header, _without_footer(body), table.delimiter)
-        draft.left_out["rows of totals and notes"] = len(body) - len(grid.rows)
-        read_grid(draft, grid, options)
+        builder.left_out["rows of totals and notes"] = len(body) - len(grid.rows)
+        read_grid(builder, grid, options)
         return
     grid = Grid(table.name, None, _without_titles(rows), table.delimiter)
-    draft.left_out["title and comment lines"] = len(rows) - len(grid.rows)
+    builder.left_out["title and comment lines"] = len(rows) - len(grid.rows)
     if options.header is None and not options.columns() and (stepped := _unindented(grid)):
-        read_grid(draft, stepped, replace(options, depth_column="Level"))
+        read_grid(builder, stepped, replace(options, depth_column="Level"))
         return
     first = first_full_row(rows)
     headed = Grid(table.name, first, [row for row in rows if row.number > first.number], table.delimiter)
     is_words = all(kind_of(cell) == "words" for cell in first.cells if cell)
-    may_be_headed = options.header is None and is_words and first.cells[0] not in _later(headed)
-    read_grid(draft, grid, options, headed if may_be_headed else None)
+    may_be_headed = options.header is None and is_words and first.cells[0] not in _cell_values(headed)
+    read_grid(builder, grid, options, headed if may_be_headed else None)
 
 
 def _unindented(grid: Grid) -> Grid | None:
@@ -61,22 +61,22 @@ def _unindented(grid: Grid) -> Grid | None:
     return Grid(grid.name, Row(0, ["Level", "Code", "Name"], 3), rows, grid.delimiter)
 
 
-def _later(grid: Grid) -> set[str]:
+def _cell_values(grid: Grid) -> set[str]:
     return {cell for row in grid.rows[:1000] for cell in row.cells if cell}
 
 
-def read_taxo(draft: Draft, file: Source, options: ReadOptions) -> None:
+def read_taxo(builder: TaxonomyBuilder, file: Source, options: ReadOptions) -> None:
     """TExEval's number, child and parent."""
     check_size(file.name, file.count_lines(), 0)
     rows = all_rows(read_table(file, delimiter="\t", quotes=False))
     grid = Grid(file.name, None, _without_titles(rows), "\t")
-    draft.left_out["title and comment lines"] = len(rows) - len(grid.rows)
+    builder.left_out["title and comment lines"] = len(rows) - len(grid.rows)
     if len(grid.columns) < 2:
-        raise draft.fault(
+        raise builder.error_at(
             rows[0].number if rows else 1, "expected a child and its parent, with a tab between them"
         )
     child, parent, *_ = grid.columns[len(grid.columns) > 2 :]
-    apply(draft, grid, Reading(layout="edges", name=child, parent=parent), options)
+    apply(builder, grid, Reading(layout="edges", name=child, parent=parent), options)
 
 
 def all_rows(table: Table) -> list[Row]:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from taxograph.model import Cell, Label, Note, fold
 from taxograph.model.labels import prose
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.tables.lines import Lines, content_lines
 
 MIN_TAGGED = 0.1  # The share of lines with a tag. One tag may stand before a long list.
@@ -37,26 +37,28 @@ def is_tagged(lines: Lines) -> bool:
     return is_linked and len(tags) > share * len(lines) and codes < len(lines) and len(tags) > codes / 3
 
 
-def read_tagged(draft: Draft, text: str) -> None:
-    statements = list(_statements(draft, content_lines(text)))
+def read_tagged(builder: TaxonomyBuilder, text: str) -> None:
+    statements = list(_statements(builder, content_lines(text)))
     entry_terms = {fold(each.term) for each in statements if each.tag == "USE"}
     entry_terms -= {fold(each.term) for each in statements if each.tag in ("BT", "NT")}
     spelling = {fold(each.term): each.term for each in statements}
     headed = {each.term for each in statements}
 
     def concept(text: str, line: int) -> int:
-        name = draft.tidy(text, line)
+        name = builder.tidy(text, line)
         if name not in headed and (known := spelling.setdefault(fold(name), name)) != name:
-            name = draft.respelled[name] = known
-        return draft.add(name, name)
+            name = builder.respelled[name] = known
+        return builder.add(name, name)
 
     last: dict[tuple[str, int], int] = {}
     for each in statements:
         if fold(each.term) in entry_terms:
             if each.tag == "USE":
-                draft.describe(concept(each.text, each.line), None, [Label("alt", draft.language, each.term)])
+                builder.describe(
+                    concept(each.text, each.line), None, [Label("alt", builder.language, each.term)]
+                )
             elif each.tag:
-                draft.left_out["lines about non-preferred terms"] += 1
+                builder.left_out["lines about non-preferred terms"] += 1
             continue
         own = concept(each.term, each.line)
         if not each.tag:
@@ -64,34 +66,34 @@ def read_tagged(draft: Draft, text: str) -> None:
         elif each.tag in ("BT", "NT"):
             near = last.get((each.tag, each.level - 1), own)
             far = last[each.tag, each.level] = concept(each.text, each.line)
-            draft.link(*((near, far) if each.tag == "BT" else (far, near)))
+            builder.link(*((near, far) if each.tag == "BT" else (far, near)))
         elif each.tag == "RT":
-            draft.relate(own, concept(each.text, each.line))
+            builder.relate(own, concept(each.text, each.line))
         elif each.tag != "TT":  # The top term follows from the broader ones.
-            _describe(draft, own, each)
-    draft.params["reading"] = {"layout": "thesaurus", "description": "a thesaurus listing"}
+            _describe(builder, own, each)
+    builder.params["reading"] = {"layout": "thesaurus", "description": "a thesaurus listing"}
 
 
-def _describe(draft: Draft, concept: int, statement: _Statement) -> None:
+def _describe(builder: TaxonomyBuilder, concept: int, statement: _Statement) -> None:
     tag, text = statement.tag, prose(statement.text)
     if tag == "UF":
-        draft.describe(concept, None, [Label("alt", draft.language, draft.tidy(text, statement.line))])
+        builder.describe(concept, None, [Label("alt", builder.language, builder.tidy(text, statement.line))])
     elif tag == "DEF":
-        draft.describe(concept, None, [Label("definition", draft.language, text)])
+        builder.describe(concept, None, [Label("definition", builder.language, text)])
     elif tag in _NOTES:
-        draft.add_note(concept, Note(_NOTES[tag], draft.language, text))
+        builder.add_note(concept, Note(_NOTES[tag], builder.language, text))
     else:
-        draft.add_cells(concept, (Cell(tag, text),))
+        builder.add_cells(concept, (Cell(tag, text),))
 
 
-def _statements(draft: Draft, lines: Lines) -> Iterator[_Statement]:
-    for statement in _joined(draft, lines):
+def _statements(builder: TaxonomyBuilder, lines: Lines) -> Iterator[_Statement]:
+    for statement in _joined(builder, lines):
         is_list = statement.tag in ("BT", "NT", "RT", "UF", "USE")
         for text in filter(str.strip, statement.text.split(";")) if is_list else [statement.text]:
             yield _Statement(statement.line, statement.term, statement.tag, text, statement.level)
 
 
-def _joined(draft: Draft, lines: Lines) -> list[_Statement]:
+def _joined(builder: TaxonomyBuilder, lines: Lines) -> list[_Statement]:
     """An indented line without a tag carries on the one above: a note's next words, or a list's next term."""
     found: list[_Statement] = []
     term_indent = tag_indent = 0
@@ -100,7 +102,7 @@ def _joined(draft: Draft, lines: Lines) -> list[_Statement]:
         above = found[-1] if found else None
         if tag := _TAGGED.match(line):
             if above is None:
-                raise draft.fault(number, f"{line.strip()[:40]!r} has no term above it; add one")
+                raise builder.error_at(number, f"{line.strip()[:40]!r} has no term above it; add one")
             found.append(
                 _Statement(number, above.term, tag[1] or tag[3], line[tag.end() :], int(tag[2] or 1))
             )
@@ -114,7 +116,7 @@ def _joined(draft: Draft, lines: Lines) -> list[_Statement]:
                 found.append(_Statement(number, above.term, above.tag, line, above.level))
         else:
             name, *preferred = _SAME_LINE.split(line, 1)
-            found.append(_Statement(number, term := draft.tidy(name, number)))
+            found.append(_Statement(number, term := builder.tidy(name, number)))
             found += [_Statement(number, term, "USE", text) for text in preferred]
             term_indent = indent
     return found

@@ -8,7 +8,7 @@ from typing import Any
 
 from taxograph.model import Cell, Label, Match, Note, fold
 from taxograph.model.labels import prose
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.layouts.reading import Reading, RowConcepts, about
 from taxograph.read.tables.grid import Column, Grid, kind_of
 from taxograph.read.tables.headings import MAPPINGS, NOTES, is_narrower
@@ -30,48 +30,54 @@ def has_thesaurus_role(column: Column, reading: Reading) -> bool:
 
 
 def read_columns(
-    draft: Draft, grid: Grid, reading: Reading, columns: list[Column], concepts: RowConcepts
+    builder: TaxonomyBuilder, grid: Grid, reading: Reading, columns: list[Column], concepts: RowConcepts
 ) -> dict[str, Any]:
     """Adds what the columns say, and returns their roles for the record of how the table was read."""
     record: dict[str, Any] = {}
     for column in columns:
-        role, language = about(column).role or "", about(column).language or draft.language
+        role, language = about(column).role or "", about(column).language or builder.language
         cells = [(c, cell) for c, cell in zip(concepts, column.cells, strict=True) if cell and c is not None]
         if role in NOTES:
             record.setdefault("notes", []).append([column.at, role, language])
             for concept, cell in cells:
-                draft.add_note(concept, Note(role, language, prose(cell)))
+                builder.add_note(concept, Note(role, language, prose(cell)))
         elif role in MAPPINGS:
             record.setdefault("mappings", []).append([column.at, role])
             for concept, cell in cells:
-                draft.mappings.setdefault(concept, {}).update({Match(role, iri): None for iri in items(cell)})
+                builder.mappings.setdefault(concept, {}).update(
+                    {Match(role, iri): None for iri in items(cell)}
+                )
         else:
             kind = "related" if role == "related" else "narrower"
-            by_id = _link(draft, kind, grid.headings[column.at], cells, bool(reading.id))
+            by_id = _link(builder, kind, grid.headings[column.at], cells, bool(reading.id))
             record.setdefault("references", []).append([column.at, kind, "id" if by_id else "name"])
     return record
 
 
-def _link(draft: Draft, kind: str, column: str, cells: list[tuple[int, str]], has_ids: bool) -> bool:
+def _link(
+    builder: TaxonomyBuilder, kind: str, column: str, cells: list[tuple[int, str]], has_ids: bool
+) -> bool:
     """Returns whether the column refers to terms by their ids."""
-    uses = Counter(fold(term.name) for term in draft.terms)
-    by_name = {fold(term.name): term.id for term in draft.terms if uses[fold(term.name)] == 1}
+    uses = Counter(fold(term.name) for term in builder.terms)
+    by_name = {fold(term.name): term.id for term in builder.terms if uses[fold(term.name)] == 1}
     by_id, unknown = False, 0
     for concept, cell in cells:
-        for item in _references(cell, draft.ids, by_name):
+        for item in _references(cell, builder.ids, by_name):
             # A row's name counts before another's id, since `7` may be either.
-            other = draft.ids.get(item) if not has_ids else None
-            other = by_name.get(fold(item), draft.ids.get(item)) if other is None else other
+            other = builder.ids.get(item) if not has_ids else None
+            other = by_name.get(fold(item), builder.ids.get(item)) if other is None else other
             by_id |= has_ids and other is not None and fold(item) not in by_name
             if other is None:
-                draft.add_cells(concept, (Cell(column, prose(item)),))
+                builder.add_cells(concept, (Cell(column, prose(item)),))
                 unknown += 1
             elif kind == "related":
-                draft.relate(concept, other)
+                builder.relate(concept, other)
             else:
-                draft.link(other, concept)
+                builder.link(other, concept)
     if unknown:
-        draft.warnings.append(f"entries in {column!r} that match no single row are kept as text: {unknown:,}")
+        builder.warnings.append(
+            f"entries in {column!r} that match no single row are kept as text: {unknown:,}"
+        )
     return by_id
 
 
@@ -100,9 +106,11 @@ def split_entry_terms(grid: Grid) -> tuple[Grid, list[tuple[Row, str, str]]]:
     return replace(grid, rows=[row for row in grid.rows if row.number not in taken]), entries
 
 
-def add_entry_terms(draft: Draft, entries: list[tuple[Row, str, str]]) -> None:
-    by_name = {term.name: term.id for term in draft.terms} if entries else {}
+def add_entry_terms(builder: TaxonomyBuilder, entries: list[tuple[Row, str, str]]) -> None:
+    by_name = {term.name: term.id for term in builder.terms} if entries else {}
     for row, name, target in entries:
-        if (concept := by_name.get(draft.tidy(target, row.number))) is None:
-            raise draft.fault(row.number, f"{target[:40]!r} is to be used, but is no term; add its row")
-        draft.describe(concept, None, [Label("alt", draft.language, draft.tidy(name, row.number))])
+        if (concept := by_name.get(builder.tidy(target, row.number))) is None:
+            raise builder.error_at(
+                row.number, f"{target[:40]!r} is to be used, but is not a term; add its row"
+            )
+        builder.describe(concept, None, [Label("alt", builder.language, builder.tidy(name, row.number))])

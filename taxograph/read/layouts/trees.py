@@ -3,11 +3,11 @@
 from typing import Any
 
 from taxograph.errors import InputError, some
-from taxograph.read.draft import Draft
-from taxograph.read.layouts.choice import as_meant, read_grid
+from taxograph.read.builder import TaxonomyBuilder
+from taxograph.read.layouts.choice import cleaned_unless_literal, read_grid
 from taxograph.read.layouts.details import describe
 from taxograph.read.layouts.names import name_columns
-from taxograph.read.layouts.reading import Evidence, Reading, RowConcepts, about
+from taxograph.read.layouts.reading import LayoutInput, Reading, RowConcepts, about
 from taxograph.read.layouts.support import MAJORITY
 from taxograph.read.options import ReadOptions
 from taxograph.read.tables.grid import Column
@@ -15,20 +15,20 @@ from taxograph.read.tables.headings import meaning
 from taxograph.read.tables.records import Flattened, flatten, grid_of
 
 
-def read_tree(draft: Draft, value: Any, options: ReadOptions) -> None:
-    draft.unit = "record"
+def read_tree(builder: TaxonomyBuilder, value: Any, options: ReadOptions) -> None:
+    builder.unit = "record"
     if isinstance(value, dict) and "nodes" in value and (value.get("edges") or value.get("links")):
         raise InputError(
-            f"{draft.name} holds nodes and edges, which do not say which end is the parent; "
+            f"{builder.name} holds nodes and edges, which do not say which end is the parent; "
             "give each node a parent, or save the edges as a table"
         )
-    tree = flatten(value, draft.name)
-    draft.left_out.update(
+    tree = flatten(value, builder.name)
+    builder.left_out.update(
         {f"values of the field {key[:40]!r}": count for key, count in tree.left_out.items()}
     )
     if not tree.records or tree.settings > len(tree.records) / 5:
         raise InputError(
-            f"{draft.name} shows no hierarchy. Give nested lists of names, or records with a name and "
+            f"{builder.name} shows no hierarchy. Give nested lists of names, or records with a name and "
             "either children or a parent's id"
         )
     with_parent = [
@@ -36,12 +36,12 @@ def read_tree(draft: Draft, value: Any, options: ReadOptions) -> None:
     ]
     is_nested = bool(tree.links or tree.child_ids) and not (options.parent_column or options.code_column)
     if not is_nested:
-        read_grid(draft, grid_of(tree.records, draft.name), options)
+        read_grid(builder, grid_of(tree.records, builder.name), options)
     elif _are_flat(tree, with_parent):
-        draft.left_out["records that only group others"] = len(tree.records) - len(with_parent)
-        read_grid(draft, grid_of(with_parent, draft.name), options)
+        builder.left_out["records that only group others"] = len(tree.records) - len(with_parent)
+        read_grid(builder, grid_of(with_parent, builder.name), options)
     else:
-        _read_nested(draft, tree, options)
+        _read_nested(builder, tree, options)
 
 
 def _are_flat(tree: Flattened, with_parent: list[dict[str, str]]) -> bool:
@@ -54,35 +54,39 @@ def _are_flat(tree: Flattened, with_parent: list[dict[str, str]]) -> bool:
     return len(with_parent) > 1 and not inner and not tree.child_ids
 
 
-def _read_nested(draft: Draft, tree: Flattened, options: ReadOptions) -> None:
-    grid = as_meant(grid_of(tree.records, draft.name))
-    evidence = Evidence.of(grid, options)
+def _read_nested(builder: TaxonomyBuilder, tree: Flattened, options: ReadOptions) -> None:
+    grid = cleaned_unless_literal(grid_of(tree.records, builder.name))
+    evidence = LayoutInput.of(grid, options)
     ids = evidence.given.id or next(
         (c for c in evidence.headed("id", "code", "uri") if c.fill > MAJORITY), None
     )
     names = next(iter(name_columns(evidence, ids)), grid.columns[0] if len(grid.columns) == 1 else ids)
     if names is None:
         raise InputError(
-            f"{draft.name} has the fields {some(grid.headings, 12)}; give the names' with --child-column"
+            f"{builder.name} has the fields {some(grid.headings, 12)}; give the names' with --child-column"
         )
-    draft.language = about(names).language or draft.language
-    concepts = _add_nested(draft, tree, names.cells, ids.cells if ids else ("",) * len(grid.rows))
+    builder.language = about(names).language or builder.language
+    concepts = _add_nested(builder, tree, names.cells, ids.cells if ids else ("",) * len(grid.rows))
     if ids and (parents := [c for c in evidence.headed("parent_id", "parent") if about(c).sure]):
-        _link_strays(draft, ids, parents[0], concepts)
+        _link_by_parent_field(builder, ids, parents[0], concepts)
     reading = Reading(layout="tree", name=names, id=ids if ids is not names else None)
-    describe(draft, grid, reading, concepts)
+    describe(builder, grid, reading, concepts)
 
 
-def _link_strays(draft: Draft, ids: Column, parents: Column, concepts: RowConcepts) -> None:
+def _link_by_parent_field(
+    builder: TaxonomyBuilder, ids: Column, parents: Column, concepts: RowConcepts
+) -> None:
     """Records that name a parent which does not list them among its children."""
     concept_of = {id: concept for id, concept in zip(ids.cells, concepts, strict=True) if id}
-    placed = {child for child, _ in draft.links}
+    placed = {child for child, _ in builder.links}
     for child, parent in zip(concepts, map(concept_of.get, parents.cells), strict=True):
         if child is not None and parent is not None and child != parent and child not in placed:
-            draft.link(child, parent)
+            builder.link(child, parent)
 
 
-def _add_nested(draft: Draft, tree: Flattened, names: tuple[str, ...], ids: tuple[str, ...]) -> RowConcepts:
+def _add_nested(
+    builder: TaxonomyBuilder, tree: Flattened, names: tuple[str, ...], ids: tuple[str, ...]
+) -> RowConcepts:
     """A concept is known by its id and name. Without an id it is known by its place."""
     parent_of = dict(reversed(tree.links))
     inner = set(parent_of.values()) | {parent for _, parent in tree.child_ids}
@@ -92,19 +96,21 @@ def _add_nested(draft: Draft, tree: Flattened, names: tuple[str, ...], ids: tupl
     name_of = {id: name for id, name in zip(ids, names, strict=True) if id and name}
     concepts: list[int] = []
     for at, (cell, id) in enumerate(zip(names, ids, strict=True)):
-        name = draft.tidy(cell or name_of.get(id, id), at + 1)
+        name = builder.tidy(cell or name_of.get(id, id), at + 1)
         is_again = name in tops and (at not in parent_of or names[parent_of[at]] != cell)
         above = concepts[parent_of[at]] if parent_of.get(at, at) < at else None
-        concepts.append(draft.add((id, name) if id else name if is_again else (above, name), name))
+        concepts.append(builder.add((id, name) if id else name if is_again else (above, name), name))
     for child, parent in tree.links:
-        draft.link(concepts[child], concepts[parent])
+        builder.link(concepts[child], concepts[parent])
     known = {name: concepts[at] for at, name in enumerate(names) if at not in parent_of}
     known |= {id: concept for id, concept in zip(ids, concepts, strict=True) if id}
     are_ids = any(ids) and sum(id in known for id, _ in tree.child_ids) > len(tree.child_ids) / 2
     for id, parent in tree.child_ids:
         if are_ids and id not in known:
-            raise draft.fault(parent + 1, f"no record has the child's id {id[:40]!r}; add it, or take it out")
+            raise builder.error_at(
+                parent + 1, f"no record has the child's id {id[:40]!r}; add it, or take it out"
+            )
         is_known = id in known and known[id] != concepts[parent]
-        child = known[id] if is_known else draft.add_below(concepts[parent], draft.tidy(id, parent + 1))
-        draft.link(child, concepts[parent])
+        child = known[id] if is_known else builder.add_below(concepts[parent], builder.tidy(id, parent + 1))
+        builder.link(child, concepts[parent])
     return list(concepts)

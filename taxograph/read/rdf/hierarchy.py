@@ -12,14 +12,14 @@ Links = set[tuple[str, str]]  # Child, parent.
 Typed = dict[str, set[str]]  # The instances of each class.
 
 
-class Hierarchy(NamedTuple):
+class RdfHierarchy(NamedTuple):
     is_skos: bool
     concepts: set[str]
     links: Links
     is_transitive: bool = False  # Then the links lead to all ancestors.
 
 
-def find_hierarchy(graph: Graph, typed: Typed) -> Hierarchy:
+def find_hierarchy(graph: Graph, typed: Typed) -> RdfHierarchy:
     """Of a file that holds both concepts and classes, the larger."""
     return max(_skos(graph, typed), _owl(graph, typed), key=lambda each: len(each.concepts) + len(each.links))
 
@@ -35,22 +35,22 @@ def top_concepts(graph: Graph) -> Links:
     return links(graph, [SKOS + "topConceptOf"], [SKOS + "hasTopConcept"])
 
 
-def _skos(graph: Graph, typed: Typed) -> Hierarchy:
+def _skos(graph: Graph, typed: Typed) -> RdfHierarchy:
     direct = links(graph, BROADER, NARROWER)
     found = direct or links(graph, [SKOS + "broaderTransitive"], [SKOS + "narrowerTransitive"])
     touched = {end for link in found for end in link} | {top for top, _ in top_concepts(graph)}
     for kind in ("ConceptScheme", "Collection", "OrderedCollection"):
         touched -= typed.get(SKOS + kind, set())
-    return Hierarchy(True, touched | typed.get(SKOS + "Concept", set()), found, not direct)
+    return RdfHierarchy(True, touched | typed.get(SKOS + "Concept", set()), found, not direct)
 
 
-def _owl(graph: Graph, typed: Typed) -> Hierarchy:
+def _owl(graph: Graph, typed: Typed) -> RdfHierarchy:
     found = links(graph, [RDFS + "subClassOf"]) | set(_defined_parents(graph))
     found = {link for link in found if link[0] != link[1]}
     named = {end for link in found for end in link}
     named.update(*(typed.get(kind, ()) for kind in (OWL + "Class", RDFS + "Class", OWL + "DeprecatedClass")))
     classes = {node for node in named if not node.startswith(("_:", OWL)) and node != RDFS + "Resource"}
-    return Hierarchy(False, classes, {link for link in found if link[0] in classes and link[1] in classes})
+    return RdfHierarchy(False, classes, {link for link in found if link[0] in classes and link[1] in classes})
 
 
 def _defined_parents(graph: Graph) -> Iterator[tuple[str, str]]:

@@ -9,12 +9,12 @@ from taxograph.model.labels import labelled_term, language_tag, spaced
 from taxograph.model.namespaces import OWN, RDFS, SKOS, last_part
 from taxograph.model.source_graph import LABEL_KINDS, XL, XL_KINDS, label_text, local_iri
 from taxograph.progress import note
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.rdf.parse import Graph, Statement
 
 # By concept. Untagged ones have the language "", and `rdfs:label` has its own kind.
 Labels = dict[str, list[Label]]
-Borrowed = list[tuple[str, str]]  # Where a name came from, and the name.
+FallbackNames = list[tuple[str, str]]  # Where a name came from, and the name.
 
 
 def concept_labels(graph: Graph, concepts: set[str], is_skos: bool) -> Labels:
@@ -51,10 +51,10 @@ def choose_language(labels: Labels) -> str:
 
 def named_terms(
     graph: Graph, labels: Labels, language: str, first_id: int = 0
-) -> tuple[dict[str, Term], Borrowed]:
+) -> tuple[dict[str, Term], FallbackNames]:
     """By concept, and numbered in the order of their names, since RDF has no order of its own."""
     spelled = {row[0]: row[1] for row in graph.get(OWN + "spelling", ())}
-    borrowed: Borrowed = []
+    fallbacks: FallbackNames = []
     named = []
     main = "pref", language
     for concept, own in labels.items():
@@ -64,7 +64,7 @@ def named_terms(
         else:
             name, origin = _name(concept, own, language)
             own = _with_languages(own, language)
-            borrowed += [(origin, name)] if origin else []
+            fallbacks += [(origin, name)] if origin else []
         if concept in spelled and spaced(spelled[concept]) == name:
             name, own = spelled[concept], [label for label in own if label != ("pref", language, name)]
         named.append((name, "" if concept.startswith("_:") else local_iri(concept), own, concept))
@@ -72,11 +72,11 @@ def named_terms(
     return {
         concept: labelled_term(id, name, uri or None, own, language)
         for id, (name, uri, own, concept) in enumerate(named, first_id)
-    }, borrowed
+    }, fallbacks
 
 
 def _name(concept: str, labels: list[Label], language: str) -> tuple[str, str]:
-    """The name, and where it was borrowed from if it is not a label in the language."""
+    """The name, and where it was taken from if it is not a label in the language."""
     family = language.split("-")[0]
 
     def distance(label: Label) -> tuple[bool, bool, int, Label]:
@@ -101,10 +101,10 @@ def _with_languages(labels: list[Label], language: str) -> list[Label]:
     ]
 
 
-def report_borrowed_names(draft: Draft, names: Borrowed) -> None:
-    borrowed = adjacency(names)
-    if borrowed:
-        counts = "; ".join(f"{origin}: {len(names):,}" for origin, names in sorted(borrowed.items()))
-        note(f"Concepts with no label tagged {draft.language}, named from {counts}.")
-    if lacking := [*borrowed.get("their IRI", ()), *borrowed.get("a label in another language", ())]:
-        draft.params["unlabelled"] = sorted(set(lacking))
+def report_fallback_names(builder: TaxonomyBuilder, names: FallbackNames) -> None:
+    fallbacks = adjacency(names)
+    if fallbacks:
+        counts = "; ".join(f"{origin}: {len(names):,}" for origin, names in sorted(fallbacks.items()))
+        note(f"Concepts with no label tagged {builder.language}, named from {counts}.")
+    if lacking := [*fallbacks.get("their IRI", ()), *fallbacks.get("a label in another language", ())]:
+        builder.params["unlabelled"] = sorted(set(lacking))

@@ -79,7 +79,7 @@ def parse_rdf(source: RdfText, name: str, base: str) -> Graph:
     except (SyntaxError, ValueError) as error:
         problem = " ".join(str(getattr(error, "msg", error)).split())[:300]
         raise InputError(
-            f"{name} is not valid {source.format}: {problem}; mend it, or give --format"
+            f"{name} is not valid {source.format}: {problem}; fix it, or give --format"
         ) from error
     return dict(graph)
 

@@ -21,18 +21,18 @@ def safe_xml(file: Source) -> str:
     check_encoding(encoding := file.given_encoding or (declared[1].decode() if declared else file.encoding))
     data = re.sub(r"\A\s*<\?xml\s[^>]*>", "", decode(file.data(), encoding, file.name)).encode()
     data = data.replace(b"\r\n", b"\n")  # As XML asks of a parser, and the RDF parser omits.
-    survey = _Survey(file.name, parser := expat.ParserCreate("utf-8"))
-    parser.StartDoctypeDeclHandler, parser.EntityDeclHandler = survey.refuse_external, survey.declare
-    parser.StartElementHandler, parser.EndElementHandler = survey.enter, survey.leave
+    scan = _XmlScan(file.name, parser := expat.ParserCreate("utf-8"))
+    parser.StartDoctypeDeclHandler, parser.EntityDeclHandler = scan.refuse_external, scan.declare
+    parser.StartElementHandler, parser.EndElementHandler = scan.enter, scan.leave
     try:
         parser.Parse(data, True)
     except expat.ExpatError as error:
-        raise InputError(f"{file.name} is not valid XML ({error}); mend it, or fetch it again") from error
-    return _expanded(data[survey.start :].decode(), survey.entities, file.name)
+        raise InputError(f"{file.name} is not valid XML ({error}); fix it, or fetch it again") from error
+    return _expanded(data[scan.start :].decode(), scan.entities, file.name)
 
 
 @dataclass(slots=True)
-class _Survey:
+class _XmlScan:
     name: str
     parser: expat.XMLParserType
     entities: dict[str, str] = field(default_factory=dict)

@@ -22,35 +22,35 @@ from taxograph.model.source_graph import (
     term_content,
 )
 from taxograph.progress import note
-from taxograph.read.draft import Draft
+from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.options import ReadOptions
-from taxograph.read.rdf.hierarchy import Hierarchy, Typed, find_hierarchy, links, top_concepts
-from taxograph.read.rdf.naming import choose_language, concept_labels, named_terms, report_borrowed_names
+from taxograph.read.rdf.hierarchy import RdfHierarchy, Typed, find_hierarchy, links, top_concepts
+from taxograph.read.rdf.naming import choose_language, concept_labels, named_terms, report_fallback_names
 from taxograph.read.rdf.parse import Graph, RdfText, parse_rdf
 
 _TITLES = (DCTERMS + "title", "http://purl.org/dc/elements/1.1/title", RDFS + "label", SKOS + "prefLabel")
 _REPLACED_BY = (DCTERMS + "isReplacedBy", OBO + "replacedBy", OBO_TERMS + "IAO_0100001")
 
 
-def read_vocabulary(draft: Draft, source: RdfText, options: ReadOptions) -> Taxonomy:
+def read_vocabulary(builder: TaxonomyBuilder, source: RdfText, options: ReadOptions) -> Taxonomy:
     base = options.base or PLACEHOLDER_BASE
-    graph = parse_rdf(source, draft.name, base)
+    graph = parse_rdf(source, builder.name, base)
     instances = adjacency((row[1], row[0]) for row in graph.get(RDF + "type", ()))
     typed = {kind: set(nodes) for kind, nodes in instances.items()}
     hierarchy = find_hierarchy(graph, typed)
     if not hierarchy.concepts:
         raise InputError(
-            f"{draft.name} holds no SKOS concept and no OWL or RDFS class; check that it is a vocabulary"
+            f"{builder.name} holds no SKOS concept and no OWL or RDFS class; check that it is a vocabulary"
         )
     schemes = typed.get(SKOS + "ConceptScheme" if hierarchy.is_skos else OWL + "Ontology", set())
-    scheme, members = _choose_scheme(draft, graph, schemes, hierarchy, options.scheme)
-    ids, deprecated = _add_terms(draft, graph, typed, members, hierarchy.is_skos, options.language)
-    draft.links = dict.fromkeys(pairs := _pairs(hierarchy.links, ids))
+    scheme, members = _choose_scheme(builder, graph, schemes, hierarchy, options.scheme)
+    ids, deprecated = _add_terms(builder, graph, typed, members, hierarchy.is_skos, options.language)
+    builder.links = dict.fromkeys(pairs := _pairs(hierarchy.links, ids))
     for pair in redundant(pairs) if hierarchy.is_transitive else ():
-        del draft.links[pair]
-    draft.tops.update(ids[top] for top, _ in top_concepts(graph) if top in ids)
-    _describe(draft, graph, scheme)
-    taxonomy = draft.finish(options.root)
+        del builder.links[pair]
+    builder.tops.update(ids[top] for top, _ in top_concepts(graph) if top in ids)
+    _describe(builder, graph, scheme)
+    taxonomy = builder.finish(options.root)
 
     both_ways = _pairs(links(graph, [SKOS + "related"], [SKOS + "related"]), ids)
     related = [Related(*pair) for pair in both_ways if pair[0] < pair[1]]
@@ -58,7 +58,7 @@ def read_vocabulary(draft: Draft, source: RdfText, options: ReadOptions) -> Taxo
     concepts = [(node, iris[id], term_content(taxonomy.terms[id])) for node, id in ids.items()]
     excluded = sorted((hierarchy.concepts | schemes) - members - {scheme}) if options.scheme else []
     origin = source.text, source.syntax.media_type, base, hierarchy.is_skos, scheme
-    copy = SourceGraph(*origin, concepts, list(draft.links), related, excluded).pack()
+    copy = SourceGraph(*origin, concepts, list(builder.links), related, excluded).pack()
     return replace(taxonomy, related=tuple(related), deprecated=deprecated, artifacts={ARTIFACT: copy})
 
 
@@ -67,21 +67,28 @@ def _pairs(found: set[tuple[str, str]], ids: Mapping[str, int]) -> list[tuple[in
 
 
 def _add_terms(
-    draft: Draft, graph: Graph, typed: Typed, members: set[str], is_skos: bool, language: str | None
+    builder: TaxonomyBuilder,
+    graph: Graph,
+    typed: Typed,
+    members: set[str],
+    is_skos: bool,
+    language: str | None,
 ) -> tuple[dict[str, int], tuple[DeprecatedTerm, ...]]:
     """The ids of the current concepts, and the deprecated ones."""
     retired = _deprecated(graph, typed) & members
     labels = concept_labels(graph, members, is_skos)
     current = {concept: own for concept, own in labels.items() if concept not in retired}
-    draft.language = language_tag(language or "") or choose_language(current)
-    terms, borrowed = named_terms(graph, current, draft.language)
-    report_borrowed_names(draft, borrowed)
+    builder.language = language_tag(language or "") or choose_language(current)
+    terms, fallbacks = named_terms(graph, current, builder.language)
+    report_fallback_names(builder, fallbacks)
     ids = {concept: term.id for concept, term in terms.items()}
-    terms |= named_terms(graph, {each: labels[each] for each in sorted(retired)}, draft.language, len(ids))[0]
-    _add_details(terms, graph, draft.language)
-    draft.terms = [terms[concept] for concept in ids]
+    terms |= named_terms(graph, {each: labels[each] for each in sorted(retired)}, builder.language, len(ids))[
+        0
+    ]
+    _add_details(terms, graph, builder.language)
+    builder.terms = [terms[concept] for concept in ids]
     if retired:
-        note(f"{draft.name}: {plural(len(retired), 'deprecated concept')} kept outside the hierarchy.")
+        note(f"{builder.name}: {plural(len(retired), 'deprecated concept')} kept outside the hierarchy.")
     successors = adjacency(sorted((old, ids[new]) for old, new in links(graph, _REPLACED_BY) if new in ids))
     return ids, tuple(
         DeprecatedTerm(t, tuple(successors.get(c, ()))) for c, t in terms.items() if c in retired
@@ -115,12 +122,12 @@ def _deprecated(graph: Graph, typed: Typed) -> set[str]:
 
 
 def _choose_scheme(
-    draft: Draft, graph: Graph, schemes: set[str], hierarchy: Hierarchy, wanted: str | None
+    builder: TaxonomyBuilder, graph: Graph, schemes: set[str], hierarchy: RdfHierarchy, wanted: str | None
 ) -> tuple[str | None, set[str]]:
     concepts = hierarchy.concepts
     if wanted is None:
         if len(schemes) > 1:
-            note(f"{draft.name} has {len(schemes):,} schemes, and all are imported; --scheme picks one.")
+            note(f"{builder.name} has {len(schemes):,} schemes, and all are imported; --scheme picks one.")
         return next(iter(schemes)) if len(schemes) == 1 else None, concepts
     held = {link for link in links(graph, [SKOS + "inScheme"]) | top_concepts(graph) if link[0] in concepts}
     used = {scheme for _, scheme in held}
@@ -129,22 +136,22 @@ def _choose_scheme(
     chosen = sorted({scheme for name, scheme in names if name.casefold() == wanted.casefold()})
     if len(chosen) != 1:
         choices = some(map(local_iri, chosen or sorted(used)), 20) or "none"
-        raise InputError(f"{draft.name} has no one scheme {wanted!r}; those with concepts: {choices}")
+        raise InputError(f"{builder.name} has no single scheme {wanted!r}; those with concepts: {choices}")
     placed = {concept for concept, _ in held}
     # Many files name the scheme of their top concepts only.
     below = adjacency((parent, child) for child, parent in hierarchy.links if child not in placed)
     members = concepts & reachable(below, *(concept for concept, scheme in held if scheme == chosen[0]))
-    draft.left_out["concepts of other schemes"] = len(concepts - members)
+    builder.left_out["concepts of other schemes"] = len(concepts - members)
     return chosen[0], members
 
 
-def _describe(draft: Draft, graph: Graph, scheme: str | None) -> None:
+def _describe(builder: TaxonomyBuilder, graph: Graph, scheme: str | None) -> None:
     """Keeps the scheme's IRI and title, for exports of any kind."""
     if scheme is None:
         return
     if not scheme.startswith("_:"):
-        draft.params["scheme"] = local_iri(scheme)
+        builder.params["scheme"] = local_iri(scheme)
     titles = [row for key in _TITLES for row in graph.get(key, ()) if row[0] == scheme and prose(row[1])]
     if titles:
-        title = min(titles, key=lambda row: language_tag(row[2] or "") != draft.language)[1]
-        draft.params["title"] = prose(title)
+        title = min(titles, key=lambda row: language_tag(row[2] or "") != builder.language)[1]
+        builder.params["title"] = prose(title)

@@ -11,7 +11,7 @@ from taxograph.read.tables.table import Row, heading, is_number
 
 MAX_ROWS, MAX_CELLS = 5_000_000, 50_000_000
 SAMPLE_SIZE = 400  # Cells that are enough to tell the kind of a column.
-FORGIVEN_GAPS = 0.2
+MAX_GAP_SHARE = 0.2  # This share of empty cells does not count against a column: real tables have gaps.
 NUMERIC = 0.6  # The share of numbers in a numeric column, which may have `NULL` for the rest.
 
 _IRI = re.compile(r"<?(?:[a-zA-Z][\w+.-]*://|urn:)\S+")
@@ -62,7 +62,7 @@ class Column:
     @property
     def coverage(self) -> float:
         """Like `fill`, but a few gaps cost nothing."""
-        return min(1.0, self.fill + FORGIVEN_GAPS)
+        return min(1.0, self.fill + MAX_GAP_SHARE)
 
     @property
     def uniqueness(self) -> float:

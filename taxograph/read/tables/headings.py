@@ -102,7 +102,7 @@ _LANGUAGES = {
 }
 
 
-class Meaning(NamedTuple):
+class HeadingRole(NamedTuple):
     role: str | None = None
     sure: bool = False
     language: str | None = None
@@ -116,14 +116,14 @@ class Meaning(NamedTuple):
 
 
 @lru_cache(4096)
-def meaning(text: str) -> Meaning:
+def meaning(text: str) -> HeadingRole:
     if not text or len(text) > 80:
-        return Meaning()
+        return HeadingRole()
     text = "".join(c for c in unicodedata.normalize("NFKD", text) if not unicodedata.combining(c))
     text, language = _split_language(text)
     name = heading(re.sub(r"(?<=.)\(.*\)$", "", text))
     if language and not name:
-        return Meaning("name", True, language)
+        return HeadingRole("name", True, language)
     stem = _PART.sub("", name, 1)
     level = int(found[1]) if (found := _NUMBERED.fullmatch(stem)) else None
     if found := _ORDINAL.fullmatch(stem):
@@ -132,7 +132,7 @@ def meaning(text: str) -> Meaning:
     roles = [(role, True) for role, sure, _ in _ROLES if re.fullmatch(sure, name)]
     roles += [(role, False) for role, _, maybe in _ROLES if maybe and re.fullmatch(maybe, name)]
     role, sure = roles[0] if roles else (None, False)
-    return Meaning(role, sure, language, stem, level, is_rank and role not in ("parent", "parent_id"))
+    return HeadingRole(role, sure, language, stem, level, is_rank and role not in ("parent", "parent_id"))
 
 
 def is_narrower(text: str) -> bool:

@@ -37,7 +37,7 @@ def read_sheet(file: Source, sheet: str | None) -> list[tuple[int, list[str]]]:
     except (TaxographError, MemoryError):
         raise
     except Exception as error:  # openpyxl passes on whatever a damaged part happens to raise.
-        raise InputError(f"{file.name} is not a sound .xlsx workbook; save it again, or as CSV") from error
+        raise InputError(f"{file.name} is not a valid .xlsx workbook; save it again, or as CSV") from error
     filled = [title for title, rows in sheets.items() if rows]
     if not filled:
         raise InputError(f"{file.name} is empty; give a workbook with something in it")

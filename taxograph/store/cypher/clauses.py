@@ -19,13 +19,13 @@ from taxograph.store.cypher.compiler import compile_expression
 from taxograph.store.cypher.limits import Refusal, check_rows, unsupported
 from taxograph.store.cypher.planner import Usage, plan_match
 from taxograph.store.cypher.projection import distinct, plan_projection
-from taxograph.store.cypher.scope import Plan, Scope
+from taxograph.store.cypher.scope import Plan, VariableScope
 from taxograph.store.cypher.syntax import (
     Call,
     Clause,
     Expression,
-    Match,
-    Projection,
+    MatchClause,
+    ProjectionClause,
     Union,
     Unwind,
     aggregates,
@@ -34,7 +34,7 @@ from taxograph.store.cypher.syntax import (
 )
 
 
-def plan_query(query: Union, scope: Scope, ignores_repeats: bool) -> Plan:
+def plan_query(query: Union, scope: VariableScope, ignores_repeats: bool) -> Plan:
     plans = [_plan_clauses(part, scope, ignores_repeats or query.distinct) for part in query.parts]
     if len(plans) == 1:
         return plans[0]
@@ -48,24 +48,24 @@ def plan_query(query: Union, scope: Scope, ignores_repeats: bool) -> Plan:
     return Plan(run, dict.fromkeys(plans[0].columns))
 
 
-def _plan_clauses(clauses: Sequence[Clause], scope: Scope, ignores_repeats: bool) -> Plan:
+def _plan_clauses(clauses: Sequence[Clause], scope: VariableScope, ignores_repeats: bool) -> Plan:
     operators: list[Operator] = []
     columns = {}
     for place, clause in enumerate(clauses):
-        if isinstance(clause, Projection):
+        if isinstance(clause, ProjectionClause):
             more, projected = plan_projection(clause, scope)
             operators += more
             scope = scope._replace(variables={**scope.imported, **projected})
             columns = dict(projected) if clause.returns else {}
             continue
-        if isinstance(clause, Match):
+        if isinstance(clause, MatchClause):
             steps, scope = plan_match(clause, scope, _usage(clauses[place:], ignores_repeats))
         else:
             steps, scope = (
                 _plan_unwind(clause, scope) if isinstance(clause, Unwind) else _plan_call(clause, scope)
             )
         operators.append(_streaming(steps))
-    if not columns and not isinstance(clauses[-1], Match):
+    if not columns and not isinstance(clauses[-1], MatchClause):
         raise Refusal("a query must end with RETURN")
 
     def run(outer: Batch) -> Batches:
@@ -87,7 +87,7 @@ def _usage(clauses: Sequence[Clause], ignores_repeats: bool) -> Usage:
     for place, clause in enumerate(clauses):
         if is_random(clause):
             return Usage(uses, least_lengths, False)
-        if not isinstance(clause, Projection):
+        if not isinstance(clause, ProjectionClause):
             continue
         if calls := [call for _, value in clause.items for call in aggregates(value)]:
             uses = Counter(mentions(tuple(clauses[: place + 1])))
@@ -109,13 +109,13 @@ def _least_length_of(call: Expression) -> str | None:
     return None
 
 
-def _declare(scope: Scope, variables: dict[str, type | None]) -> Scope:
+def _declare(scope: VariableScope, variables: dict[str, type | None]) -> VariableScope:
     if taken := variables.keys() & scope.variables.keys():
         raise Refusal(f"the variable {min(taken)} is already in use")
     return scope.bind(variables)
 
 
-def _plan_unwind(clause: Unwind, scope: Scope) -> tuple[list[Step], Scope]:
+def _plan_unwind(clause: Unwind, scope: VariableScope) -> tuple[list[Step], VariableScope]:
     values = compile_expression(clause.items, scope).evaluate
 
     def step(batch: Batch) -> Batches:
@@ -127,7 +127,7 @@ def _plan_unwind(clause: Unwind, scope: Scope) -> tuple[list[Step], Scope]:
     return [step], _declare(scope, {clause.variable: None})
 
 
-def _call_scope(clause: Call, scope: Scope) -> Scope:
+def _call_scope(clause: Call, scope: VariableScope) -> VariableScope:
     if clause.imports is not None:
         names = scope.variables if clause.imports == "*" else clause.imports
         if unknown := [name for name in names if name not in scope.variables]:
@@ -137,11 +137,13 @@ def _call_scope(clause: Call, scope: Scope) -> Scope:
     # In the older form, a leading WITH of plain variables imports them.
     firsts = [part[0] for part in clause.query.parts]
     importing = [
-        first for first in firsts if isinstance(first, Projection) and not first.returns and mentions(first)
+        first
+        for first in firsts
+        if isinstance(first, ProjectionClause) and not first.returns and mentions(first)
     ]
     if not importing:
         return scope._replace(variables={}, imported={})
-    plain = [Projection(first.items, returns=False, star=first.star) for first in importing]
+    plain = [ProjectionClause(first.items, returns=False, star=first.star) for first in importing]
     if plain != firsts or any(
         value[::2] != ("variable", name) for each in plain for name, value in each.items
     ):
@@ -149,7 +151,7 @@ def _call_scope(clause: Call, scope: Scope) -> Scope:
     return scope._replace(imported={})
 
 
-def _plan_call(clause: Call, scope: Scope) -> tuple[list[Step], Scope]:
+def _plan_call(clause: Call, scope: VariableScope) -> tuple[list[Step], VariableScope]:
     plan = plan_query(clause.query, _call_scope(clause, scope), False)
     if not plan.columns:
         raise Refusal("CALL { } must end with RETURN")

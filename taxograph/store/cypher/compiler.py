@@ -5,20 +5,22 @@ from typing import Any
 
 from taxograph.store.cypher.batch import Batch, Column
 from taxograph.store.cypher.limits import Refusal
-from taxograph.store.cypher.scope import Compiled, Evaluate, Scope
+from taxograph.store.cypher.scope import Compiled, Evaluate, VariableScope
 from taxograph.store.cypher.syntax import Expression, is_anonymous
 from taxograph.store.cypher.values import (
     require,
 )
 
 
-def compile_expression(expression: Expression, scope: Scope) -> Compiled:
+def compile_expression(expression: Expression, scope: VariableScope) -> Compiled:
     if name := scope.computed.get(expression):
         return Compiled(lambda batch: batch[name], scope.variables[name])
     return scope.compilers[expression.operator](expression, scope)
 
 
-def typed(expression: Expression, scope: Scope, operation: str, allowed: tuple[type, ...]) -> Evaluate:
+def typed(
+    expression: Expression, scope: VariableScope, operation: str, allowed: tuple[type, ...]
+) -> Evaluate:
     """Refuses any other type: now if it is known, or else when it turns up."""
     evaluate, kind = compile_expression(expression, scope)
     if kind is not None:
@@ -33,7 +35,7 @@ def typed(expression: Expression, scope: Scope, operation: str, allowed: tuple[t
     return checking
 
 
-def predicate(expression: Expression, scope: Scope) -> Evaluate:
+def predicate(expression: Expression, scope: VariableScope) -> Evaluate:
     if expression.operator == "pattern":
         for name in _pattern_variables(expression):
             if name not in scope.variables and not is_anonymous(name):
@@ -44,7 +46,7 @@ def predicate(expression: Expression, scope: Scope) -> Evaluate:
     return typed(expression, scope, "a condition", (bool,))
 
 
-def constant(expression: Expression, scope: Scope) -> Any:
+def constant(expression: Expression, scope: VariableScope) -> Any:
     return compile_expression(expression, scope._replace(variables={}, computed={})).evaluate(Batch(1, {}))[0]
 
 
@@ -60,7 +62,7 @@ def _pattern_variables(expression: Expression) -> list[str]:
     return [part.variable for part in (*path.nodes, *path.relationships)]
 
 
-def compile_operands(expression: Expression, scope: Scope) -> list[Compiled]:
+def compile_operands(expression: Expression, scope: VariableScope) -> list[Compiled]:
     return [compile_expression(operand, scope) for operand in expression.operands]
 
 

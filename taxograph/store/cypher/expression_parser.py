@@ -8,8 +8,8 @@ from taxograph.store.cypher.aggregates import AGGREGATES
 from taxograph.store.cypher.limits import Refusal, unsupported
 from taxograph.store.cypher.syntax import (
     Expression,
-    Match,
-    Projection,
+    MatchClause,
+    ProjectionClause,
     Union,
     conjunction,
     is_random,
@@ -28,7 +28,7 @@ class ExpressionParser(TokenStream, ABC):
     _bar_ends_expression = False  # In `[n IN list WHERE n:Term | n.name]`, the bar joins no labels.
 
     @abstractmethod
-    def pattern(self) -> Match: ...
+    def pattern(self) -> MatchClause: ...
 
     @abstractmethod
     def subquery(self) -> Union: ...
@@ -145,7 +145,7 @@ class ExpressionParser(TokenStream, ABC):
     def _shortest_paths(self) -> Expression:
         match, name = self.pattern(), f"shortest path {self.position}"
         path = match.paths[0]._replace(variable=name)
-        returned = Projection((("\0item", variable(name)),))
+        returned = ProjectionClause((("\0item", variable(name)),))
         ends = tuple(variable(node.variable) for node in path.nodes)
         paths = Expression("COLLECT", (), Union(((match._replace(paths=(path,)), returned),)))
         first = Expression("function", (paths,), "head")
@@ -166,7 +166,7 @@ class ExpressionParser(TokenStream, ABC):
             if self.accept("WHERE"):
                 match = match._replace(predicates=(*match.predicates, self._before_bar()))
             self.expect("|")
-            returned = Projection((("\0item", self.expression()),))
+            returned = ProjectionClause((("\0item", self.expression()),))
             self.expect("]")
             return Expression("pattern comprehension", (), Union(((match, returned),)))
         if self.at_name() and self.at("IN", ahead=1) and self.peek().keyword not in _CONSTANTS:

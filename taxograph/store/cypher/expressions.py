@@ -17,11 +17,11 @@ from taxograph.store.cypher.compiler import (
 )
 from taxograph.store.cypher.functions import MAP_LIKE, function
 from taxograph.store.cypher.limits import Refusal, check_items
-from taxograph.store.cypher.scope import Compiled, Compiler, Scope
+from taxograph.store.cypher.scope import Compiled, Compiler, VariableScope
 from taxograph.store.cypher.syntax import Expression, literal
 from taxograph.store.cypher.values import (
     NUMBERS,
-    Node,
+    GraphNode,
     Relationship,
     from_python,
     mismatch,
@@ -38,18 +38,18 @@ def _bounded(values: Iterable[Any]) -> Column:
     return column
 
 
-def _literal(expression: Expression, scope: Scope) -> Compiled:
+def _literal(expression: Expression, scope: VariableScope) -> Compiled:
     kind, value = expression.detail
     return Compiled(lambda batch: [value] * batch.size, kind)
 
 
-def _parameter(expression: Expression, scope: Scope) -> Compiled:
+def _parameter(expression: Expression, scope: VariableScope) -> Compiled:
     if (name := expression.detail) not in scope.parameters:
         raise Refusal(f"the parameter ${name} has no value; give --param {name}=...")
     return _literal(literal(from_python(scope.parameters[name])), scope)
 
 
-def _variable(expression: Expression, scope: Scope) -> Compiled:
+def _variable(expression: Expression, scope: VariableScope) -> Compiled:
     if (name := expression.detail) not in scope.variables:
         raise Refusal(
             f"the variable {name} is not defined here.{did_you_mean(name, scope.variables)}".rstrip(".")
@@ -57,16 +57,16 @@ def _variable(expression: Expression, scope: Scope) -> Compiled:
     return Compiled(lambda batch: batch[name], scope.variables[name])
 
 
-def _property(expression: Expression, scope: Scope) -> Compiled:
+def _property(expression: Expression, scope: VariableScope) -> Compiled:
     key, stored = expression.detail, scope.graph.property(expression.detail)
     subject, kind = compile_expression(expression.operands[0], scope)
     require(f".{key}", [kind or NoneType], MAP_LIKE)
-    if kind in (Node, Relationship):
+    if kind in (GraphNode, Relationship):
         return Compiled(lambda batch: pick(stored, subject(batch)))  # type: ignore[arg-type]
     return row_by_row(lambda value: _item(value, key, scope), [subject], None)
 
 
-def _item(value: Any, key: Any, scope: Scope) -> Any:
+def _item(value: Any, key: Any, scope: VariableScope) -> Any:
     if value is None or key is None:
         return None
     if type(value) is list and type(key) is int and abs(key) < 2**31:
@@ -76,13 +76,13 @@ def _item(value: Any, key: Any, scope: Scope) -> Any:
     raise mismatch("looking up a property or an item", type(value), type(key))
 
 
-def _index(expression: Expression, scope: Scope) -> Compiled:
+def _index(expression: Expression, scope: VariableScope) -> Compiled:
     value = typed(expression.operands[0], scope, "[ ]", (list, *MAP_LIKE))
     key = typed(expression.operands[1], scope, "[ ]", (int, str))
     return row_by_row(lambda value, key: _item(value, key, scope), [value, key], None)
 
 
-def _slice(expression: Expression, scope: Scope) -> Compiled:
+def _slice(expression: Expression, scope: VariableScope) -> Compiled:
     def cut(items: Any, start: Any, end: Any) -> Any:
         return None if items is None or start is None or end is None else items[start:end]
 
@@ -90,7 +90,7 @@ def _slice(expression: Expression, scope: Scope) -> Compiled:
     return row_by_row(cut, (typed(operand, scope, "[..]", (kind,)) for operand, kind in kinds), list)
 
 
-def _list(expression: Expression, scope: Scope) -> Compiled:
+def _list(expression: Expression, scope: VariableScope) -> Compiled:
     if not expression.operands:
         return _literal(literal([]), scope)
     return row_by_row(
@@ -98,33 +98,33 @@ def _list(expression: Expression, scope: Scope) -> Compiled:
     )
 
 
-def _map(expression: Expression, scope: Scope) -> Compiled:
+def _map(expression: Expression, scope: VariableScope) -> Compiled:
     if not (keys := expression.detail):
         return _literal(literal({}), scope)
     values = (each.evaluate for each in compile_operands(expression, scope))
     return row_by_row(lambda *row: dict(zip(keys, row, strict=True)), values, dict)
 
 
-def _merge(expression: Expression, scope: Scope) -> Compiled:
+def _merge(expression: Expression, scope: VariableScope) -> Compiled:
     return row_by_row(
         lambda a, b: (a or {}) | b, (each.evaluate for each in compile_operands(expression, scope)), dict
     )
 
 
-def _map_projection(expression: Expression, scope: Scope) -> Compiled:
+def _map_projection(expression: Expression, scope: VariableScope) -> Compiled:
     subject = typed(expression.operands[0], scope, "a map projection", MAP_LIKE)
     entries = compile_expression(expression.operands[1], scope).evaluate
     return row_by_row(lambda value, found: None if value is None else found, [subject, entries], dict)
 
 
-def _labels(expression: Expression, scope: Scope) -> Compiled:
+def _labels(expression: Expression, scope: VariableScope) -> Compiled:
     names = {**scope.graph.labels, **{name: (name,) for name in scope.graph.ends}}
     fits = {name: has_labels(expression.detail, labels) for name, labels in names.items()}
-    subject = typed(expression.operands[0], scope, "a label test", (Node, Relationship))
-    return row_by_row(lambda x: x and fits[x.label if type(x) is Node else x.type], [subject], bool)
+    subject = typed(expression.operands[0], scope, "a label test", (GraphNode, Relationship))
+    return row_by_row(lambda x: x and fits[x.label if type(x) is GraphNode else x.type], [subject], bool)
 
 
-def _add(expression: Expression, scope: Scope) -> Compiled:
+def _add(expression: Expression, scope: VariableScope) -> Compiled:
     left, right = compile_operands(expression, scope)
     kinds = {left.kind, right.kind}
     result = list if list in kinds else None if kinds & {None, NoneType} else str if str in kinds else None
@@ -133,22 +133,22 @@ def _add(expression: Expression, scope: Scope) -> Compiled:
     )
 
 
-def _concatenate(expression: Expression, scope: Scope) -> Compiled:
+def _concatenate(expression: Expression, scope: VariableScope) -> Compiled:
     left, right = (typed(operand, scope, "||", (str, list)) for operand in expression.operands)
     return Compiled(lambda batch: _bounded(map(operators.concatenate, left(batch), right(batch))))
 
 
-def _arithmetic(expression: Expression, scope: Scope) -> Compiled:
+def _arithmetic(expression: Expression, scope: VariableScope) -> Compiled:
     operands = (typed(operand, scope, expression.operator, NUMBERS) for operand in expression.operands)
     return row_by_row(operators.ARITHMETIC[expression.operator], operands, None)
 
 
-def _comparison(expression: Expression, scope: Scope) -> Compiled:
+def _comparison(expression: Expression, scope: VariableScope) -> Compiled:
     operands = (each.evaluate for each in compile_operands(expression, scope))
     return row_by_row(operators.COMPARISONS[expression.operator], operands, bool)
 
 
-def _string_test(expression: Expression, scope: Scope) -> Compiled:
+def _string_test(expression: Expression, scope: VariableScope) -> Compiled:
     operands = compile_operands(expression, scope)
     require(expression.operator, (each.kind or NoneType for each in operands), (str,))
     left, right = (each.evaluate for each in operands)
@@ -157,27 +157,27 @@ def _string_test(expression: Expression, scope: Scope) -> Compiled:
     return row_by_row(operators.STRING_TESTS[expression.operator], [left, right], bool)
 
 
-def _in(expression: Expression, scope: Scope) -> Compiled:
+def _in(expression: Expression, scope: VariableScope) -> Compiled:
     value, items = expression.operands
     operands = [compile_expression(value, scope).evaluate, typed(items, scope, "IN", (list,))]
     return row_by_row(operators.membership(), operands, bool)
 
 
-def _is_null(expression: Expression, scope: Scope) -> Compiled:
+def _is_null(expression: Expression, scope: VariableScope) -> Compiled:
     ((value, _),), wanted = compile_operands(expression, scope), expression.operator == "IS NULL"
     return Compiled(lambda batch: [(each is None) is wanted for each in value(batch)], bool)
 
 
-def _not(expression: Expression, scope: Scope) -> Compiled:
+def _not(expression: Expression, scope: VariableScope) -> Compiled:
     return row_by_row({True: False, False: True}.get, [predicate(expression.operands[0], scope)], bool)
 
 
-def _xor(expression: Expression, scope: Scope) -> Compiled:
+def _xor(expression: Expression, scope: VariableScope) -> Compiled:
     operands = (predicate(operand, scope) for operand in expression.operands)
     return row_by_row(operators.COMPARISONS["<>"], operands, bool)
 
 
-def _and_or(expression: Expression, scope: Scope) -> Compiled:
+def _and_or(expression: Expression, scope: VariableScope) -> Compiled:
     left, right = (predicate(operand, scope) for operand in expression.operands)
     decisive = expression.operator == "OR"
 
@@ -192,7 +192,7 @@ def _and_or(expression: Expression, scope: Scope) -> Compiled:
     return Compiled(evaluate, bool)
 
 
-def _case(expression: Expression, scope: Scope) -> Compiled:
+def _case(expression: Expression, scope: VariableScope) -> Compiled:
     *branches, default = expression.operands
     tests = [predicate(test, scope) for test in branches[::2]]
     results = [compile_expression(result, scope) for result in (*branches[1::2], default)]
@@ -226,7 +226,7 @@ def _coalesce(arguments: list[Compiled]) -> Compiled:
     return Compiled(evaluate, _common_type(arguments))
 
 
-def _function(expression: Expression, scope: Scope) -> Compiled:
+def _function(expression: Expression, scope: VariableScope) -> Compiled:
     name, given = expression.detail, expression.operands
     if name == "coalesce" and given:
         return _coalesce(compile_operands(expression, scope))
@@ -252,7 +252,7 @@ def _function(expression: Expression, scope: Scope) -> Compiled:
     return Compiled(evaluate, found.result)
 
 
-def _misplaced(expression: Expression, scope: Scope) -> Compiled:
+def _misplaced(expression: Expression, scope: VariableScope) -> Compiled:
     if expression.operator == "pattern":
         raise Refusal("a bare pattern can only be a condition; use EXISTS { } or COUNT { }")
     raise Refusal(f"{expression.detail[0]}() cannot be used here; compute it in a WITH or RETURN first")

@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 
 from taxograph.store.cypher.graph import Graph
 from taxograph.store.cypher.limits import Refusal, check_items, unsupported
-from taxograph.store.cypher.values import NUMBERS, Node, Path, Relationship, checked, to_text
+from taxograph.store.cypher.values import NUMBERS, GraphNode, Path, Relationship, checked, to_text
 
 # Java's Character.isWhitespace, which leaves out the no-break spaces.
 _WHITESPACE = (
@@ -20,7 +20,7 @@ _DECIMAL = r"[-+]?(?:\d+\.?\d*|\.\d+)(?:[eE][-+]?\d+)?"
 _DOUBLE = re.compile(rf"[\0- ]*(?:({_DECIMAL})[dDfF]?|[-+]?(?:NaN|Infinity|0[xX].*[pP].*))[\0- ]*", re.ASCII)
 _ROUNDING_MODES = ("UP", "DOWN", "CEILING", "FLOOR", "HALF_UP", "HALF_DOWN", "HALF_EVEN")
 _TEXT, _INTEGER, _LIST, _SCALAR = (str,), (int,), (list,), (str, bool, *NUMBERS)
-MAP_LIKE = (dict, Node, Relationship)
+MAP_LIKE = (dict, GraphNode, Relationship)
 
 
 class Function(NamedTuple):
@@ -147,8 +147,8 @@ _FUNCTIONS = {
     "nodes": Function(lambda path: path.nodes, list, ((Path,),)),
     "relationships": Function(lambda path: list(path.relationships), list, ((Path,),)),
     "type": Function(lambda relationship: relationship.type, str, ((Relationship,),)),
-    "startnode": Function(lambda relationship: relationship.start, Node, ((Relationship,),)),
-    "endnode": Function(lambda relationship: relationship.end, Node, ((Relationship,),)),
+    "startnode": Function(lambda relationship: relationship.start, GraphNode, ((Relationship,),)),
+    "endnode": Function(lambda relationship: relationship.end, GraphNode, ((Relationship,),)),
 }
 
 
@@ -157,7 +157,7 @@ def function(name: str, graph: Graph) -> Function:
         return value if type(value) is dict else graph.properties(value)
 
     found = _FUNCTIONS.get(name) or {
-        "labels": Function(lambda node: list(graph.labels[node.label]), list, ((Node,),)),
+        "labels": Function(lambda node: list(graph.labels[node.label]), list, ((GraphNode,),)),
         "properties": Function(properties, dict, (MAP_LIKE,)),
         "keys": Function(lambda value: list(properties(value)), list, (MAP_LIKE,)),
     }.get(name)

@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any, Protocol
 
 from taxograph.store.cypher.syntax import Direction
-from taxograph.store.cypher.values import Node, Relationship
+from taxograph.store.cypher.values import GraphNode, Relationship
 
 
 class Graph(Protocol):
@@ -13,13 +13,13 @@ class Graph(Protocol):
     labels: Mapping[str, tuple[str, ...]]  # All the labels of a node, by its main one.
     ends: Mapping[str, tuple[tuple[str, ...], ...]]  # The main labels that each type may lead from, and to.
 
-    def scan(self, label: str) -> Iterator[Sequence[Node]]:
+    def scan(self, label: str) -> Iterator[Sequence[GraphNode]]:
         """The nodes with a main label, a page at a time."""
         ...
 
     def is_indexed(self, label: str, key: str) -> bool: ...
 
-    def seek(self, label: str, key: str, value: Any) -> Sequence[Node]:
+    def seek(self, label: str, key: str, value: Any) -> Sequence[GraphNode]:
         """At least the nodes whose property has this value."""
         ...
 
@@ -27,13 +27,15 @@ class Graph(Protocol):
         """Its value for each node and relationship; null for null."""
         ...
 
-    def properties(self, entity: Node | Relationship) -> dict[str, Any]: ...
+    def properties(self, entity: GraphNode | Relationship) -> dict[str, Any]: ...
 
     def relationships(
         self, types: tuple[str, ...], direction: Direction
-    ) -> Mapping[Node, Sequence[Relationship]]: ...
+    ) -> Mapping[GraphNode, Sequence[Relationship]]: ...
 
-    def neighbours(self, types: tuple[str, ...], direction: Direction) -> Mapping[Node, Sequence[Node]]:
+    def neighbours(
+        self, types: tuple[str, ...], direction: Direction
+    ) -> Mapping[GraphNode, Sequence[GraphNode]]:
         """The other end of each of those relationships."""
         ...
 

@@ -10,8 +10,8 @@ from taxograph.store.cypher.clauses import plan_query
 from taxograph.store.cypher.graph import Graph
 from taxograph.store.cypher.limits import Budget, Refusal, check_rows
 from taxograph.store.cypher.parser import parse
-from taxograph.store.cypher.scope import Scope
-from taxograph.store.cypher.values import Node, Path, Relationship
+from taxograph.store.cypher.scope import VariableScope
+from taxograph.store.cypher.values import GraphNode, Path, Relationship
 
 _COMPILERS = expressions.COMPILERS | nested_expressions.COMPILERS
 _CAUSES: dict[type[Exception], str] = {
@@ -26,7 +26,9 @@ _CAUSES: dict[type[Exception], str] = {
 
 def execute(graph: Graph, text: str, parameters: Mapping[str, Any]) -> tuple[list[str], list[dict[str, Any]]]:
     """The names of the columns, and the rows."""
-    scope = Scope(graph, parameters, Budget(), _COMPILERS, plan_query, variables={}, imported={}, computed={})
+    scope = VariableScope(
+        graph, parameters, Budget(), _COMPILERS, plan_query, variables={}, imported={}, computed={}
+    )
     try:
         plan = plan_query(parse(text), scope, ignores_repeats=False)
         if not (names := list(plan.columns)):
@@ -51,7 +53,7 @@ def _plain(value: Any, graph: Graph) -> Any:
     if type(value) is Path:
         steps = zip(value.relationships, value.nodes[1:], strict=True)
         value = [value.start, *(part for step in steps for part in step)]
-    if type(value) in (Node, Relationship):
+    if type(value) in (GraphNode, Relationship):
         value = graph.properties(value)
     if type(value) is dict:
         return {key: _plain(value[key], graph) for key in sorted(value)}

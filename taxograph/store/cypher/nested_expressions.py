@@ -5,15 +5,17 @@ from collections.abc import Callable, Iterable
 from taxograph.store.cypher.batch import ORIGIN, Batch, Column, flatten, pick
 from taxograph.store.cypher.compiler import compile_expression, predicate, row_by_row, typed
 from taxograph.store.cypher.limits import Refusal, check_items
-from taxograph.store.cypher.scope import Compiled, Compiler, Evaluate, Scope
-from taxograph.store.cypher.syntax import Expression, Projection, aggregates
+from taxograph.store.cypher.scope import Compiled, Compiler, Evaluate, VariableScope
+from taxograph.store.cypher.syntax import Expression, ProjectionClause, aggregates
 from taxograph.store.cypher.values import (
     all_true,
     any_true,
 )
 
 
-def _per_item(expression: Expression, scope: Scope, test: Expression | None, result: Expression) -> Evaluate:
+def _per_item(
+    expression: Expression, scope: VariableScope, test: Expression | None, result: Expression
+) -> Evaluate:
     """For each row, the list of `result` for the items that pass the test."""
     lists, name = typed(expression.operands[0], scope, "IN", (list,)), expression.detail
     inner = _item_scope(scope, expression.operands[1:], name)
@@ -35,13 +37,13 @@ def _per_item(expression: Expression, scope: Scope, test: Expression | None, res
     return evaluate
 
 
-def _item_scope(scope: Scope, body: Iterable[Expression], *names: str) -> Scope:
+def _item_scope(scope: VariableScope, body: Iterable[Expression], *names: str) -> VariableScope:
     if any(map(aggregates, body)):
         raise Refusal("an aggregate cannot be applied to each item of a list; compute it in a WITH first")
     return scope.bind(dict.fromkeys(names))
 
 
-def _list_comprehension(expression: Expression, scope: Scope) -> Compiled:
+def _list_comprehension(expression: Expression, scope: VariableScope) -> Compiled:
     return Compiled(_per_item(expression, scope, *expression.operands[1:]), list)
 
 
@@ -57,7 +59,7 @@ _QUANTIFIERS: dict[str, Callable[[list[bool | None]], bool | None]] = {
 }
 
 
-def _quantifier(expression: Expression, scope: Scope) -> Compiled:
+def _quantifier(expression: Expression, scope: VariableScope) -> Compiled:
     decide, truths = (
         _QUANTIFIERS[expression.operator],
         _per_item(expression, scope, None, expression.operands[1]),
@@ -65,7 +67,7 @@ def _quantifier(expression: Expression, scope: Scope) -> Compiled:
     return row_by_row(lambda found: None if found is None else decide(found), [truths], bool)
 
 
-def _reduce(expression: Expression, scope: Scope) -> Compiled:
+def _reduce(expression: Expression, scope: VariableScope) -> Compiled:
     total, item = expression.detail
     initial = compile_expression(expression.operands[0], scope).evaluate
     lists = typed(expression.operands[1], scope, "reduce()", (list,))
@@ -91,9 +93,13 @@ def _reduce(expression: Expression, scope: Scope) -> Compiled:
     return Compiled(evaluate)
 
 
-def _subquery(expression: Expression, scope: Scope) -> Compiled:
+def _subquery(expression: Expression, scope: VariableScope) -> Compiled:
     kind, last = expression.operator, expression.detail.parts[0][-1]
-    if kind == "pattern comprehension" and isinstance(last, Projection) and aggregates(last.items[0][1]):
+    if (
+        kind == "pattern comprehension"
+        and isinstance(last, ProjectionClause)
+        and aggregates(last.items[0][1])
+    ):
         raise Refusal("a pattern comprehension cannot hold an aggregate")
     plan = scope.plan(
         expression.detail, scope._replace(imported=scope.variables, computed={}), kind == "EXISTS"

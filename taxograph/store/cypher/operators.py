@@ -6,7 +6,7 @@ from collections.abc import Callable
 from typing import Any
 
 from taxograph.store.cypher import regex
-from taxograph.store.cypher.values import NUMBERS, Node, any_true, checked, equal, mismatch, to_text
+from taxograph.store.cypher.values import NUMBERS, GraphNode, any_true, checked, equal, mismatch, to_text
 
 Binary = Callable[[Any, Any], Any]
 _ORDERED = (str, int, float, bool)
@@ -83,12 +83,12 @@ def membership() -> Binary:
         nonlocal last, hashed
         if items is None:
             return None
-        if type(value) not in (str, Node):
+        if type(value) not in (str, GraphNode):
             return any_true(equal(value, item) for item in items)
         if items is not last:
             last, hashed = items, None
         elif hashed is None and len(items) > _SHORT_LIST:
-            hashed = {item for item in items if item is None or type(item) in (str, Node)}
+            hashed = {item for item in items if item is None or type(item) in (str, GraphNode)}
         among = items if hashed is None else hashed
         return True if value in among else None if None in among else False
 

@@ -10,10 +10,10 @@ from taxograph.store.cypher.syntax import (
     Clause,
     Direction,
     Expression,
-    Match,
+    MatchClause,
     NodePattern,
     PathPattern,
-    Projection,
+    ProjectionClause,
     RelationshipPattern,
     Union,
     Unwind,
@@ -62,9 +62,9 @@ class _Parser(ExpressionParser):
         self.expect("}")
         return query
 
-    def pattern(self) -> Match:
+    def pattern(self) -> MatchClause:
         predicates: list[Expression] = []
-        return Match((self._path(predicates),), tuple(predicates))
+        return MatchClause((self._path(predicates),), tuple(predicates))
 
     def labels(self, *, bar: bool) -> Expression:
         groups = []
@@ -99,7 +99,7 @@ class _Parser(ExpressionParser):
         outer = self._syntax_used
         while clause := self._clause():
             clauses.append(clause)
-            if isinstance(clause, Projection) and clause.returns:
+            if isinstance(clause, ProjectionClause) and clause.returns:
                 break
         self._syntax_used = outer
         if not clauses:
@@ -132,7 +132,7 @@ class _Parser(ExpressionParser):
             raise unsupported("calling a procedure")
         return Call(self.subquery(call=True), imports)
 
-    def _match(self, *, optional: bool) -> Match:
+    def _match(self, *, optional: bool) -> MatchClause:
         predicates: list[Expression] = []
         paths = self.separated(lambda: self._path(predicates))
         while self.accept("USING", "INDEX"):  # A hint changes no answer.
@@ -143,16 +143,16 @@ class _Parser(ExpressionParser):
             self.separated(self.name, ")")
         if self.accept("WHERE"):
             predicates.append(self.expression())
-        return Match(paths, tuple(predicates), optional)
+        return MatchClause(paths, tuple(predicates), optional)
 
-    def _projection(self, *, returns: bool) -> Projection:
+    def _projection(self, *, returns: bool) -> ProjectionClause:
         distinct, star = self.accept("DISTINCT"), self.accept("*")
         items = self.separated(lambda: self._item(returns)) if not star or self.accept(",") else ()
         order = self.separated(self._sort_key) if self.accept("ORDER", "BY") else ()
         skip = self.expression() if self.accept_any("SKIP", "OFFSET") else None
         limit = self.expression() if self.accept("LIMIT") else None
         where = self.expression() if not returns and self.accept("WHERE") else None
-        return Projection(items, returns, star, distinct, order, skip, limit, where)
+        return ProjectionClause(items, returns, star, distinct, order, skip, limit, where)
 
     def _item(self, returns: bool) -> tuple[str, Expression]:
         start = self.position

@@ -7,12 +7,12 @@ from functools import cached_property, partial
 from itertools import chain
 from typing import Any
 
-from taxograph.store.cypher.values import Node
+from taxograph.store.cypher.values import GraphNode
 from taxograph.store.file_tables import INDEXES
 from taxograph.store.schema import SHARED_FROM, TABLES, Header, Row
 
 # A look-up by index costs about as much as reading this many rows in bulk.
-ROWS_A_LOOKUP = 12
+ROWS_PER_LOOKUP = 12
 
 
 class Cache(dict[Any, Any]):
@@ -26,7 +26,7 @@ class Cache(dict[Any, Any]):
         return value
 
 
-class Source:
+class TaxonomyRows:
     """One taxonomy's rows."""
 
     def __init__(self, header: Header) -> None:
@@ -54,9 +54,9 @@ class Source:
 class Partition:
     """The nodes with one label in one taxonomy, or the documents that taxonomies share."""
 
-    def __init__(self, label: str, sources: Sequence[Source], *, shared: bool = False) -> None:
+    def __init__(self, label: str, sources: Sequence[TaxonomyRows], *, shared: bool = False) -> None:
         self.label, self.sources, self.shared = label, sources, shared
-        self.nodes: dict[Any, Node] = Cache(partial(Node, label, self))
+        self.nodes: dict[Any, GraphNode] = Cache(partial(GraphNode, label, self))
         self.complete: set[Any] = set()  # What has been read in bulk.
         self._lookups: Counter[Any] = Counter()
         counted = {"Topic": "topics", "Document": "documents"}.get(label, "terms")
@@ -72,7 +72,7 @@ class Partition:
         )
 
     def prefers_bulk(self, what: Any) -> bool:
-        return self._lookups[what] * ROWS_A_LOOKUP > self._size
+        return self._lookups[what] * ROWS_PER_LOOKUP > self._size
 
     def count_lookup(self, what: Any, rows: int = 1) -> None:
-        self._lookups[what] += rows < ROWS_A_LOOKUP  # One that gives many rows is as quick as the bulk.
+        self._lookups[what] += rows < ROWS_PER_LOOKUP  # One that gives many rows is as quick as the bulk.

@@ -9,11 +9,11 @@ from taxograph.store.cypher import steps
 from taxograph.store.cypher.batch import Step
 from taxograph.store.cypher.compiler import has_labels, predicate, typed
 from taxograph.store.cypher.limits import Refusal, unsupported
-from taxograph.store.cypher.scope import Scope, Types
+from taxograph.store.cypher.scope import Types, VariableScope
 from taxograph.store.cypher.steps import Hop
 from taxograph.store.cypher.syntax import (
     Expression,
-    Match,
+    MatchClause,
     PathPattern,
     Union,
     conjuncts,
@@ -23,7 +23,7 @@ from taxograph.store.cypher.syntax import (
     variable,
     walk,
 )
-from taxograph.store.cypher.values import Node, Path, Relationship, require
+from taxograph.store.cypher.values import GraphNode, Path, Relationship, require
 
 # Rows made for each row that comes in. They only have to rank the choices.
 CHECK_COST, INDEX_COST = 0.5, 1.5
@@ -39,7 +39,7 @@ class Usage(NamedTuple):
     ignores_repeats: bool
 
 
-def plan_match(match: Match, scope: Scope, usage: Usage) -> tuple[list[Step], Scope]:
+def plan_match(match: MatchClause, scope: VariableScope, usage: Usage) -> tuple[list[Step], VariableScope]:
     new = _new_variables(match, scope)
     planned = _Planner(match, scope.bind(new), set(scope.variables), usage).plan()
     named = {name: kind for name, kind in new.items() if not is_anonymous(name)}
@@ -47,13 +47,13 @@ def plan_match(match: Match, scope: Scope, usage: Usage) -> tuple[list[Step], Sc
     return [steps.optional(planned, needed)] if match.optional else planned, scope.bind(named)
 
 
-def _new_variables(match: Match, scope: Scope) -> Types:
+def _new_variables(match: MatchClause, scope: VariableScope) -> Types:
     new: dict[str, type] = {}
     for path in match.paths:
-        parts: list[tuple[str, type]] = [(node.variable, Node) for node in path.nodes]
+        parts: list[tuple[str, type]] = [(node.variable, GraphNode) for node in path.nodes]
         parts += [(each.variable, list if each.hops else Relationship) for each in path.relationships]
         for name, kind in [*parts, *([(path.variable, Path)] if path.variable else [])]:
-            if (name in new and (kind, new[name]) != (Node, Node)) or (
+            if (name in new and (kind, new[name]) != (GraphNode, GraphNode)) or (
                 name in scope.variables and kind in (list, Path)
             ):
                 raise Refusal(f"the variable {name} is already in use")
@@ -63,7 +63,7 @@ def _new_variables(match: Match, scope: Scope) -> Types:
 
 
 class _Planner:
-    def __init__(self, match: Match, scope: Scope, bound: set[str], usage: Usage) -> None:
+    def __init__(self, match: MatchClause, scope: VariableScope, bound: set[str], usage: Usage) -> None:
         self.scope, self.graph, self.bound, self.usage = scope, scope.graph, bound, usage
         self.steps: list[Step] = []
         self.paths = list(match.paths)
@@ -78,7 +78,7 @@ class _Planner:
 
     def plan(self) -> list[Step]:
         for name in [name for name in self.labels if name in self.bound]:
-            self.steps.append(steps.keep_bound(name, Node))
+            self.steps.append(steps.keep_bound(name, GraphNode))
             self._bind_node(name, list(self.graph.labels))
         self._filter()
         while choices := [*self._expansions(), *self._starts()]:

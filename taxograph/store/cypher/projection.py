@@ -9,14 +9,14 @@ from taxograph.store.cypher.aggregates import AGGREGATES
 from taxograph.store.cypher.batch import BATCH_ROWS, ORIGIN, Batch, Batches, Column, Operator, pick
 from taxograph.store.cypher.compiler import compile_expression, constant, predicate, typed
 from taxograph.store.cypher.limits import Refusal, check_items, check_rows
-from taxograph.store.cypher.scope import Compiled, Evaluate, Scope, Types
-from taxograph.store.cypher.syntax import Expression, Projection, aggregates, mentions, variable
+from taxograph.store.cypher.scope import Compiled, Evaluate, Types, VariableScope
+from taxograph.store.cypher.syntax import Expression, ProjectionClause, aggregates, mentions, variable
 from taxograph.store.cypher.values import group_keys, sort_keys
 
 Items = Sequence[tuple[str, Expression]]
 
 
-def plan_projection(clause: Projection, scope: Scope) -> tuple[list[Operator], Types]:
+def plan_projection(clause: ProjectionClause, scope: VariableScope) -> tuple[list[Operator], Types]:
     items = _items(clause, scope)
     groups = any(aggregates(value) for _, value in items)
     operators: list[Operator] = []
@@ -58,7 +58,7 @@ def distinct(names: Sequence[str]) -> Operator:
     return run
 
 
-def _items(clause: Projection, scope: Scope) -> Items:
+def _items(clause: ProjectionClause, scope: VariableScope) -> Items:
     items = list(clause.items)
     if clause.star:
         if clause.returns and not scope.variables:
@@ -118,7 +118,7 @@ def _sort(keys: Sequence[tuple[Compiled, bool]], kept: Iterable[str]) -> Operato
     return run
 
 
-def _amount(keyword: str, expression: Expression | None, scope: Scope) -> int | None:
+def _amount(keyword: str, expression: Expression | None, scope: VariableScope) -> int | None:
     if expression is None:
         return None
     if type(amount := constant(expression, scope)) is not int or amount < 0:
@@ -140,7 +140,7 @@ def _limit(skip: int, limit: int | None) -> Operator:
     return run
 
 
-def _grouping(items: Items, scope: Scope) -> tuple[Operator, Scope]:
+def _grouping(items: Items, scope: VariableScope) -> tuple[Operator, VariableScope]:
     """Gives a row for each group, and the scope in which the items are then computed."""
     keys = list(dict.fromkeys(value for _, value in items if not aggregates(value)))
     calls = list(dict.fromkeys(call for _, value in items for call in aggregates(value)))
@@ -187,7 +187,7 @@ def _uses(expression: Expression, key: Expression) -> bool:
     return expression.operator != "aggregate" and any(_uses(each, key) for each in expression.operands)
 
 
-def _fold(call: Expression, scope: Scope) -> Callable[[], "_Fold"]:
+def _fold(call: Expression, scope: VariableScope) -> Callable[[], "_Fold"]:
     name, is_distinct = call.detail
     aggregate = AGGREGATES[name]
     if len(call.operands) != 1 + aggregate.takes_fraction:

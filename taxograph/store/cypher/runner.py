@@ -9,7 +9,7 @@ from typing import Any
 from taxograph.model.garbage import without_collection
 from taxograph.store import file_tables
 from taxograph.store.cypher.interpreter import execute
-from taxograph.store.cypher.partitions import Source
+from taxograph.store.cypher.partitions import TaxonomyRows
 from taxograph.store.cypher.sqlite_graph import SqliteGraph
 from taxograph.store.engine import Conflict, Result
 from taxograph.store.schema import Header, Tables
@@ -37,7 +37,7 @@ class CypherRunner:
             raise Conflict
         with self._lock, without_collection():
             if [source.header for source in self._graph.sources] != headers:
-                self._graph = SqliteGraph([Source(header) for header in headers])
+                self._graph = SqliteGraph([TaxonomyRows(header) for header in headers])
             for source in self._graph.sources:
                 source.connect(*places[source.header])
             return Result(*execute(self._graph, text, params))

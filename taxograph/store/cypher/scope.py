@@ -10,7 +10,7 @@ from taxograph.store.cypher.syntax import Expression, Union, mentions
 
 Types = Mapping[str, type | None]  # None where a type is known only when the query runs.
 Evaluate = Callable[[Batch], Column]
-Compiler = Callable[[Expression, "Scope"], "Compiled"]
+Compiler = Callable[[Expression, "VariableScope"], "Compiled"]
 
 
 class Compiled(NamedTuple):
@@ -27,17 +27,19 @@ class Plan(NamedTuple):
     columns: Types
 
 
-class Scope(NamedTuple):
+class VariableScope(NamedTuple):
     graph: Graph
     parameters: Mapping[str, Any]
     budget: Budget
     compilers: Mapping[str, Compiler]  # By operator.
-    plan: Callable[[Union, "Scope", bool], Plan]  # Compiles a subquery; true if repeated rows do not matter.
+    plan: Callable[
+        [Union, "VariableScope", bool], Plan
+    ]  # Compiles a subquery; true if repeated rows do not matter.
     variables: Types
     imported: Types  # From the enclosing query. WITH does not hide them.
     computed: Mapping[Expression, str]  # Expressions whose value is in a column already.
 
-    def bind(self, variables: Types) -> "Scope":
+    def bind(self, variables: Types) -> "VariableScope":
         computed = {
             key: name for key, name in self.computed.items() if variables.keys().isdisjoint(mentions(key))
         }

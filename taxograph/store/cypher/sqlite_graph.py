@@ -8,9 +8,9 @@ from typing import Any
 
 from taxograph.model import fold
 from taxograph.store.cypher.batch import BATCH_ROWS
-from taxograph.store.cypher.partitions import Cache, Partition, Source
+from taxograph.store.cypher.partitions import Cache, Partition, TaxonomyRows
 from taxograph.store.cypher.syntax import Direction
-from taxograph.store.cypher.values import Node, Relationship, group_key
+from taxograph.store.cypher.values import GraphNode, Relationship, group_key
 from taxograph.store.file_tables import INDEXES
 from taxograph.store.schema import NUMBERED, SHARED_FROM, TABLES, TERM_TABLES, node_id, prefix
 
@@ -53,7 +53,7 @@ class SqliteGraph:
         },
     }
 
-    def __init__(self, sources: Sequence[Source]) -> None:
+    def __init__(self, sources: Sequence[TaxonomyRows]) -> None:
         self.sources = sources
         self._own = {
             (source, label): Partition(label, [source]) for source in sources for label in self.labels
@@ -66,7 +66,7 @@ class SqliteGraph:
         self._links = Cache(lambda kind: Cache(partial(self._load_links, *kind)))
         self._hash_indexes = Cache(self._hash_index)
 
-    def scan(self, label: str) -> Iterator[Sequence[Node]]:
+    def scan(self, label: str) -> Iterator[Sequence[GraphNode]]:
         if label == ROOT:
             yield list(self._roots.values())
             return
@@ -81,7 +81,7 @@ class SqliteGraph:
     def is_indexed(self, label: str, key: str) -> bool:
         return label == ROOT or key not in TABLES[label].columns or _index_for(label, key) is not None
 
-    def seek(self, label: str, key: str, value: Any) -> Sequence[Node]:
+    def seek(self, label: str, key: str, value: Any) -> Sequence[GraphNode]:
         if label == ROOT:
             return list(self._roots.values())
         if value is None or (key != "id" and key not in TABLES[label].columns):
@@ -91,9 +91,9 @@ class SqliteGraph:
     def property(self, key: str) -> Mapping[Any, Any]:
         return self._properties[key]
 
-    def properties(self, entity: Node | Relationship) -> dict[str, Any]:
-        name = entity.label if isinstance(entity, Node) else entity.type
-        if isinstance(entity, Node) and name == ROOT:
+    def properties(self, entity: GraphNode | Relationship) -> dict[str, Any]:
+        name = entity.label if isinstance(entity, GraphNode) else entity.type
+        if isinstance(entity, GraphNode) and name == ROOT:
             keys = list(entity.partition.sources[0].properties)
         else:
             keys = ["id", *TABLES[name].columns] if name in TABLES else []
@@ -101,10 +101,12 @@ class SqliteGraph:
 
     def relationships(
         self, types: tuple[str, ...], direction: Direction
-    ) -> Mapping[Node, Sequence[Relationship]]:
+    ) -> Mapping[GraphNode, Sequence[Relationship]]:
         return self._links[types, direction, True]
 
-    def neighbours(self, types: tuple[str, ...], direction: Direction) -> Mapping[Node, Sequence[Node]]:
+    def neighbours(
+        self, types: tuple[str, ...], direction: Direction
+    ) -> Mapping[GraphNode, Sequence[GraphNode]]:
         return self._links[types, direction, False]
 
     def typical_count(self, label: str) -> float:
@@ -113,7 +115,7 @@ class SqliteGraph:
     def typical_degree(self, type: str, direction: Direction) -> float:
         return (_DEGREES_OUT if direction == "out" else _DEGREES_IN).get(type, 1)
 
-    def _seek(self, partition: Partition, key: str, value: Any) -> Sequence[Node]:
+    def _seek(self, partition: Partition, key: str, value: Any) -> Sequence[GraphNode]:
         label = partition.label
         index = "id" if key == "id" else _index_for(label, key)
         if index is None or (index != "id" and partition.prefers_bulk(("seek", key))):
@@ -130,13 +132,13 @@ class SqliteGraph:
         )
         return [partition.nodes[local] for (local,) in found]
 
-    def _hash_index(self, which: tuple[Partition, str]) -> Mapping[Any, list[Node]]:
+    def _hash_index(self, which: tuple[Partition, str]) -> Mapping[Any, list[GraphNode]]:
         index = defaultdict(list)
         for node, value in self._column(*which).items():
             index[value if type(value) is str else group_key(value)].append(node)
         return index
 
-    def _column(self, partition: Partition, key: str, node: Node | None = None) -> dict[Node, Any]:
+    def _column(self, partition: Partition, key: str, node: GraphNode | None = None) -> dict[GraphNode, Any]:
         """A property of one node or of all. Of a shared document's rows, any that has a value gives it."""
         label, nodes = partition.label, partition.nodes
         rows = partition.rows(label, ["id", key], *(("id", node.key) if node else ()))
@@ -144,8 +146,8 @@ class SqliteGraph:
             rows = ((local, None if value is None else decode(value)) for local, value in rows)
         return {nodes[local]: value for local, value in rows if value is not None}
 
-    def _load_property(self, key: str, entity: Node | Relationship | None) -> Any:
-        if not isinstance(entity, Node):
+    def _load_property(self, key: str, entity: GraphNode | Relationship | None) -> Any:
+        if not isinstance(entity, GraphNode):
             return entity and _relationship_property(entity, key)
         partition = entity.partition
         if entity.label == ROOT:
@@ -162,7 +164,7 @@ class SqliteGraph:
         return column.get(entity)
 
     def _load_links(
-        self, types: tuple[str, ...], direction: Direction, whole: bool, node: Node
+        self, types: tuple[str, ...], direction: Direction, whole: bool, node: GraphNode
     ) -> Sequence[Any]:
         """A node's relationships if `whole`, or else their other ends."""
         if direction == "both":  # A loop counts once.
@@ -186,8 +188,8 @@ class SqliteGraph:
         return links.get(node, ())
 
     def _read_links(
-        self, name: str, side: int, whole: bool, partition: Partition, only: Node | None = None
-    ) -> dict[Node, list[Any]]:
+        self, name: str, side: int, whole: bool, partition: Partition, only: GraphNode | None = None
+    ) -> dict[GraphNode, list[Any]]:
         table, links = TABLES[name], defaultdict(list)
         columns = [*table.keys, *(table.columns if whole else ())]
         for source in partition.sources:
@@ -199,7 +201,7 @@ class SqliteGraph:
                     links[near].append(Relationship(name, start, end, row) if whole else far)
         return links
 
-    def _node_maker(self, source: Source, labels: tuple[str, ...]) -> Callable[[Any], Node]:
+    def _node_maker(self, source: TaxonomyRows, labels: tuple[str, ...]) -> Callable[[Any], GraphNode]:
         own = self._own[source, labels[0]].nodes
         if labels == ("Document",):
             return lambda local: (self._shared.nodes if local >= SHARED_FROM else own)[local]
@@ -208,7 +210,7 @@ class SqliteGraph:
             return lambda local: (deprecated if local in source.deprecated else own)[local]
         return own.__getitem__
 
-    def _ownership(self, name: str, node: Node, whole: bool) -> list[Any]:
+    def _ownership(self, name: str, node: GraphNode, whole: bool) -> list[Any]:
         """These relationships have no table: a taxonomy owns the rows that are stored under it."""
         label, sources = _OWNED[name], node.partition.sources
         if node.label == ROOT:

@@ -8,9 +8,9 @@ from typing import Any, NamedTuple
 from taxograph.store.cypher import traversal
 from taxograph.store.cypher.batch import Batch, Batches, Column, Step, flatten, pick, run_steps, unwind
 from taxograph.store.cypher.limits import Refusal
-from taxograph.store.cypher.scope import Evaluate, Scope
+from taxograph.store.cypher.scope import Evaluate, VariableScope
 from taxograph.store.cypher.syntax import Direction, PathPattern
-from taxograph.store.cypher.values import Node, Path, Relationship, require
+from taxograph.store.cypher.values import GraphNode, Path, Relationship, require
 
 _OPPOSITE: dict[Direction, Direction] = {"out": "in", "in": "out", "both": "both"}
 
@@ -64,7 +64,7 @@ def keep_disjoint(one: str, other: str) -> Step:
     return keep(lambda batch: list(map(disjoint, batch[one], batch[other])))
 
 
-def scan(name: str, labels: Sequence[str], scope: Scope) -> Step:
+def scan(name: str, labels: Sequence[str], scope: VariableScope) -> Step:
     def step(batch: Batch) -> Batches:
         pages = (
             (row, page) for row in range(batch.size) for label in labels for page in scope.graph.scan(label)
@@ -74,11 +74,13 @@ def scan(name: str, labels: Sequence[str], scope: Scope) -> Step:
     return step
 
 
-def seek(name: str, labels: Sequence[str], wanted: Sequence[tuple[str, Evaluate]], scope: Scope) -> Step:
+def seek(
+    name: str, labels: Sequence[str], wanted: Sequence[tuple[str, Evaluate]], scope: VariableScope
+) -> Step:
     """The nodes that may have, for one of the keys, one of the values in the row's list."""
 
-    def candidates(*lists: Any) -> list[Node]:
-        found: list[Node] = []
+    def candidates(*lists: Any) -> list[GraphNode]:
+        found: list[GraphNode] = []
         for (key, _), values in zip(wanted, lists, strict=True):
             for value in values or ():
                 for label in labels:
@@ -92,7 +94,7 @@ def seek(name: str, labels: Sequence[str], wanted: Sequence[tuple[str, Evaluate]
     return step
 
 
-def expand(hop: Hop, scope: Scope, *, listed: bool) -> Step:
+def expand(hop: Hop, scope: VariableScope, *, listed: bool) -> Step:
     """Follows one relationship, and binds it if `listed`."""
     neighbours = scope.graph.neighbours(hop.types, hop.direction)
     adjacency = scope.graph.relationships(hop.types, hop.direction)
@@ -111,7 +113,7 @@ def expand(hop: Hop, scope: Scope, *, listed: bool) -> Step:
     return step if listed else nodes_only
 
 
-def expand_paths(hop: Hop, scope: Scope, *, listed: bool) -> Step:
+def expand_paths(hop: Hop, scope: VariableScope, *, listed: bool) -> Step:
     adjacency, length = scope.graph.relationships(hop.types, hop.direction), hop.length
     assert length
 
@@ -128,7 +130,7 @@ def expand_paths(hop: Hop, scope: Scope, *, listed: bool) -> Step:
     return step
 
 
-def expand_distinct(hop: Hop, scope: Scope, *, measured: bool) -> Step:
+def expand_distinct(hop: Hop, scope: VariableScope, *, measured: bool) -> Step:
     """One row for each end. If `measured`, the variable is a list of which only the least size is right."""
     neighbours, length = scope.graph.neighbours(hop.types, hop.direction), hop.length
     assert length
@@ -146,7 +148,7 @@ def expand_distinct(hop: Hop, scope: Scope, *, measured: bool) -> Step:
     return step
 
 
-def shortest(hop: Hop, scope: Scope, *, every: bool) -> Step:
+def shortest(hop: Hop, scope: VariableScope, *, every: bool) -> Step:
     """Both ends are bound."""
     adjacency = scope.graph.relationships(hop.types, hop.direction)
     least, most = hop.length or (1, 1)
@@ -167,7 +169,7 @@ def shortest(hop: Hop, scope: Scope, *, every: bool) -> Step:
 
 
 def bind_path(pattern: PathPattern, name: str) -> Step:
-    def path(start: Node, *parts: Any) -> Path:
+    def path(start: GraphNode, *parts: Any) -> Path:
         return Path(start, tuple(relationship for part in parts for relationship in _as_list(part)))
 
     names = [pattern.nodes[0].variable, *(relationship.variable for relationship in pattern.relationships)]

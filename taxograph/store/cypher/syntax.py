@@ -34,7 +34,7 @@ class PathPattern(NamedTuple):
     shortest: Literal["one", "all"] | None = None
 
 
-class Match(NamedTuple):
+class MatchClause(NamedTuple):
     paths: tuple[PathPattern, ...]
     predicates: tuple[Expression, ...]  # From WHERE, and from the patterns' property maps.
     optional: bool = False
@@ -45,7 +45,7 @@ class Unwind(NamedTuple):
     variable: str
 
 
-class Projection(NamedTuple):
+class ProjectionClause(NamedTuple):
     """WITH or RETURN."""
 
     items: tuple[tuple[str, Expression], ...]
@@ -63,7 +63,7 @@ class Call(NamedTuple):
     imports: tuple[str, ...] | Literal["*"] | None  # None where a leading WITH imports them.
 
 
-Clause = Match | Unwind | Projection | Call
+Clause = MatchClause | Unwind | ProjectionClause | Call
 
 
 class Union(NamedTuple):
@@ -113,7 +113,7 @@ def mentions(tree: Any) -> list[str]:
             names.append(part.detail)
         elif isinstance(part, NodePattern | RelationshipPattern | PathPattern) and part.variable:
             names.append(part.variable)
-        elif isinstance(part, Projection) and part.star:
+        elif isinstance(part, ProjectionClause) and part.star:
             names.append("*")
         elif isinstance(part, Call):
             names.extend(part.imports or ())

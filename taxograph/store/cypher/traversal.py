@@ -4,15 +4,15 @@ from collections.abc import Iterator, Mapping, Sequence
 
 from taxograph.store.cypher.batch import BATCH_ROWS
 from taxograph.store.cypher.limits import Budget
-from taxograph.store.cypher.values import Node, Relationship
+from taxograph.store.cypher.values import GraphNode, Relationship
 
 Hops = tuple[int, int | None]
-Adjacency = Mapping[Node, Sequence[Relationship]]
-Found = tuple[Node, list[Relationship] | None]
+Adjacency = Mapping[GraphNode, Sequence[Relationship]]
+Found = tuple[GraphNode, list[Relationship] | None]
 
 
 def all_paths(
-    start: Node, adjacency: Adjacency, hops: Hops, budget: Budget, *, listed: bool
+    start: GraphNode, adjacency: Adjacency, hops: Hops, budget: Budget, *, listed: bool
 ) -> Iterator[list[Found]]:
     """The end of each path that repeats no relationship, with the path if `listed`; a page at a time."""
     least, most = hops
@@ -41,7 +41,9 @@ def all_paths(
     yield page
 
 
-def distances(start: Node, neighbours: Mapping[Node, Sequence[Node]], hops: Hops) -> dict[Node, int]:
+def distances(
+    start: GraphNode, neighbours: Mapping[GraphNode, Sequence[GraphNode]], hops: Hops
+) -> dict[GraphNode, int]:
     """Each end once, by breadth-first search. For one direction and a least length of 0 or 1."""
     least, most = hops
     found = {} if least else {start: 0}
@@ -60,15 +62,15 @@ def distances(start: Node, neighbours: Mapping[Node, Sequence[Node]], hops: Hops
 class ShortestPaths:
     """A breadth-first search from one node, which goes only as far as it has been asked to."""
 
-    def __init__(self, start: Node, adjacency: Adjacency, most: int | None, budget: Budget) -> None:
+    def __init__(self, start: GraphNode, adjacency: Adjacency, most: int | None, budget: Budget) -> None:
         self.start, self._adjacency, self._hops_left, self._budget = start, adjacency, most, budget
-        self._last_steps: dict[Node, list[Relationship]] = {start: []}
+        self._last_steps: dict[GraphNode, list[Relationship]] = {start: []}
         self._frontier = [start]
 
-    def to(self, end: Node) -> Iterator[list[Relationship]]:
+    def to(self, end: GraphNode) -> Iterator[list[Relationship]]:
         while end not in self._last_steps and self._frontier and self._hops_left != 0:
             self._advance()
-        stack: list[tuple[Node, list[Relationship]]] = [(end, [])] if end in self._last_steps else []
+        stack: list[tuple[GraphNode, list[Relationship]]] = [(end, [])] if end in self._last_steps else []
         while stack:
             node, rest = stack.pop()
             if node is self.start:
@@ -78,7 +80,7 @@ class ShortestPaths:
             stack += [(step.other(node), [step, *rest]) for step in reversed(self._last_steps[node])]
 
     def _advance(self) -> None:
-        level: dict[Node, list[Relationship]] = {}
+        level: dict[GraphNode, list[Relationship]] = {}
         for node in self._frontier:
             self._budget.count_steps(len(self._adjacency[node]))
             for relationship in self._adjacency[node]:

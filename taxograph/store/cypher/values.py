@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from taxograph.store.cypher.limits import Refusal, unsupported
 
 
-class Node:
+class GraphNode:
     """A graph makes one object for each node, so nodes compare by identity."""
 
     __slots__ = ("key", "label", "partition")
@@ -19,20 +19,20 @@ class Node:
 
 class Relationship(NamedTuple):
     type: str
-    start: Node
-    end: Node
+    start: GraphNode
+    end: GraphNode
     key: Any
 
-    def other(self, node: Node) -> Node:
+    def other(self, node: GraphNode) -> GraphNode:
         return self.end if node is self.start else self.start
 
 
 class Path(NamedTuple):
-    start: Node
+    start: GraphNode
     relationships: tuple[Relationship, ...]
 
     @property
-    def nodes(self) -> list[Node]:
+    def nodes(self) -> list[GraphNode]:
         found = [self.start]
         for relationship in self.relationships:
             found.append(relationship.other(found[-1]))
@@ -50,7 +50,7 @@ _NAMES = {
         dict: "a map",
     },
     **{
-        Node: "a node",
+        GraphNode: "a node",
         Relationship: "a relationship",
         Path: "a path",
         bytes: "a byte array",
@@ -58,7 +58,7 @@ _NAMES = {
     },
 }
 _ATOMS = frozenset(
-    {str, int, float, Node, Relationship, Path, NoneType}
+    {str, int, float, GraphNode, Relationship, Path, NoneType}
 )  # Python compares these as Cypher does.
 _SORT_ORDER = {list: 0, str: 1, bool: 2, int: 3, float: 3, NoneType: 4}
 

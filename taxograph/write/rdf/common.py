@@ -35,7 +35,7 @@ _DECIMAL, _SPELLING = NamedNode(XSD + "decimal"), NamedNode(OWN + "spelling")
 def language_of(taxonomy: Taxonomy) -> str:
     if (tag := language_tag(taxonomy.provenance.language)) is None:
         raise InputError(
-            f"The taxonomy's language, {taxonomy.provenance.language!r}, is no tag such as en or de"
+            f"The taxonomy's language, {taxonomy.provenance.language!r}, is not a tag such as en or de"
         )
     return tag
 
@@ -52,7 +52,7 @@ def nodes(iris: Mapping[K, str], options: WriteOptions) -> dict[K, NamedNode]:
         if len(set(whole.values())) == len(whole):
             return {key: NamedNode(iri) for key, iri in whole.items()}
     for key, iri in sorted(iris.items(), key=lambda item: not has_scheme(item[1])):
-        found[key] = free_node(iri, base, taken)
+        found[key] = unique_node(iri, base, taken)
         taken.add(found[key])
     return found
 
@@ -61,7 +61,7 @@ def note_placeholder() -> None:
     note(f"IRIs start with the placeholder {PLACEHOLDER_BASE}; give --base for your own.")
 
 
-def free_node(iri: str, base: str, taken: set[NamedNode]) -> NamedNode:
+def unique_node(iri: str, base: str, taken: set[NamedNode]) -> NamedNode:
     try:
         node = NamedNode(resolved(iri, base))
     except ValueError:
@@ -71,7 +71,7 @@ def free_node(iri: str, base: str, taken: set[NamedNode]) -> NamedNode:
         try:
             node = NamedNode(base + local)
         except ValueError as error:
-            raise SettingsError(f"The base {base!r} is no valid IRI ({error}); give another") from error
+            raise SettingsError(f"The base {base!r} is not a valid IRI ({error}); give another") from error
     while node in taken:
         node = NamedNode(node.value + "-2")
     return node
@@ -80,7 +80,7 @@ def free_node(iri: str, base: str, taken: set[NamedNode]) -> NamedNode:
 def scheme_node(taxonomy: Taxonomy, options: WriteOptions, concepts: Iterable[NamedNode]) -> NamedNode:
     imported = taxonomy.provenance.params.get("scheme")
     iri = imported if isinstance(imported, str) else f"{slug(options.title_of(taxonomy))}-scheme"
-    return free_node(iri, options.base or PLACEHOLDER_BASE, set(concepts))
+    return unique_node(iri, options.base or PLACEHOLDER_BASE, set(concepts))
 
 
 def description(node: NamedNode, taxonomy: Taxonomy, options: WriteOptions) -> Iterator[Triple]:
@@ -148,7 +148,7 @@ class TermDescriptions:
         for kind, language, words in term.notes:
             yield Triple(node, NamedNode(SKOS + kind), text(words, language or self.language))
         for kind, uri in term.mappings:
-            yield Triple(node, NamedNode(SKOS + kind), free_node(uri, base, set()))
+            yield Triple(node, NamedNode(SKOS + kind), unique_node(uri, base, set()))
         for other in self.related.get(term.id, ()):
             yield Triple(node, NamedNode(SKOS + "related"), self.node[other])
         for parent in self.rejected.get(term.id, ()):

@@ -61,8 +61,8 @@ def test_queries_from_the_field_agree_with_neo4j(file, server, shared_data, name
 
 
 def test_answers_do_not_depend_on_batches_or_on_how_rows_are_read(file, monkeypatch):
-    def answers(rows_a_lookup):
-        monkeypatch.setattr(partitions, "ROWS_A_LOOKUP", rows_a_lookup)
+    def answers(rows_per_lookup):
+        monkeypatch.setattr(partitions, "ROWS_PER_LOOKUP", rows_per_lookup)
         found = {}
         for text, ordered in [
             *(Generator(seed).query() for seed in range(200)),

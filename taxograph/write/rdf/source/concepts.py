@@ -13,7 +13,7 @@ from taxograph.write.rdf.source.hierarchy import LINKS, TOP_LINKS
 
 _IN_SCHEME, _TYPE = SKOS + "inScheme", RDF + "type"
 # What describes the record and not the idea stays with a merged concept. The rest follows it.
-_OF_THE_RECORD = {_TYPE, _IN_SCHEME, RDFS + "comment", OWN + "spelling", *LABEL_KINDS, *XL_KINDS}
+_RECORD_PROPERTIES = {_TYPE, _IN_SCHEME, RDFS + "comment", OWN + "spelling", *LABEL_KINDS, *XL_KINDS}
 # So do identifiers, dates and provenance, for which each publisher has properties of its own.
 _ADMINISTRATIVE = re.compile(
     r"(?i)id|identifier|creat(ed|ion|or).*|contributor|modified|issued|status|version.*|isDefinedBy"
@@ -46,7 +46,7 @@ def retire(graph: EditableGraph, changes: Changes) -> None:
         for key, value in graph.about(node) if survivor else ():
             if key == _IN_SCHEME:
                 graph.add(str(survivor), key, value)
-            elif key not in _OF_THE_RECORD and not _ADMINISTRATIVE.fullmatch(last_part(key)):
+            elif key not in _RECORD_PROPERTIES and not _ADMINISTRATIVE.fullmatch(last_part(key)):
                 _redirect(graph, (node, key, value), (str(survivor), key, value))
     for subject, key, value in graph.pointing_to(changes.gone):
         if value not in changes.deprecated and key not in REIFYING:

@@ -13,7 +13,7 @@ from pyoxigraph import BlankNode, Literal, NamedNode, RdfFormat, Triple, parse
 from taxograph.model.iris import PLACEHOLDER_BASE, escaped
 from taxograph.model.namespaces import OWL, PREFIXES, RDF
 from taxograph.model.source_graph import XL_KINDS, SourceGraph
-from taxograph.write.rdf.common import free_node, note_placeholder, tagged
+from taxograph.write.rdf.common import note_placeholder, tagged, unique_node
 
 Value = str | Literal | Triple  # A string is a node, named as in `SourceGraph`.
 Statement = tuple[str, str, Value]
@@ -140,11 +140,11 @@ class EditableGraph:
                 return BlankNode("b" + name[2:])
             if name.startswith(PLACEHOLDER_BASE):
                 placeholders.append(name)
-            return free_node(_rebased(name, base), base, set())
+            return unique_node(_rebased(name, base), base, set())
 
         def term(value: Any) -> Any:
             if type(value) is Literal:  # Lenient parsing lets through tags such as "" and en_US.
-                return value if _is_sound(value.language) else tagged(value.value, value.language or "")
+                return value if _is_valid_tag(value.language) else tagged(value.value, value.language or "")
             if type(value) is Triple:
                 return Triple(term(value.subject), term(value.predicate), term(value.object))
             return node(value.value if type(value) is NamedNode else self._blank(value))
@@ -176,7 +176,7 @@ def _is_iri(iri: str) -> bool:
 
 
 @cache
-def _is_sound(tag: str | None) -> bool:
+def _is_valid_tag(tag: str | None) -> bool:
     try:
         return tag is None or bool(Literal("", language=tag).language)
     except ValueError:

@@ -28,7 +28,7 @@ from taxograph.read.tables.table import Row
 
 
 @dataclass
-class Draft:
+class TaxonomyBuilder:
     name: str  # The file's, for messages.
     language: str = "en"
     unit: str = "line"  # What the numbers in messages count.
@@ -104,7 +104,9 @@ class Draft:
             name = self.tidy(cell or key, row.number)
             concepts.append(concept := self.add(key if ids else name, name))
             if (known := self.terms[concept].name) != name:
-                raise self.fault(row.number, f"the id {key!r} is also that of {known!r}; give each its own")
+                raise self.error_at(
+                    row.number, f"the id {key!r} is also that of {known!r}; give each its own"
+                )
             if not cell:
                 nameless.append(name)
         if nameless:
@@ -155,12 +157,12 @@ class Draft:
         try:
             name = tidy(text if self.literal else plain_spaces(text))
         except InputError as error:
-            raise self.fault(line, str(error)) from error
+            raise self.error_at(line, str(error)) from error
         if not name:
-            raise self.fault(line, "a name is missing; fill it in, or remove the line")
+            raise self.error_at(line, "a name is missing; fill it in, or remove the line")
         return name
 
-    def fault(self, line: int, problem: str) -> InputError:
+    def error_at(self, line: int, problem: str) -> InputError:
         return InputError(f"{self.name}, {self.unit} {line:,}: {problem}")
 
     def _complete_terms(self) -> None:
