@@ -1,18 +1,24 @@
-"""How many of FOLDOC's most used headwords are mined from its entries, once their headwords are cut off.
+"""Mined terms and their edges.
 
-python -m benchmarks.mining
+python -m benchmarks.mining            # the most used FOLDOC headwords, from entries with theirs cut off
+python -m benchmarks.mining SHEET.csv  # edges to judge
 """
 
+import random
 import re
+import sys
 from collections import Counter
 
 import taxograph as tg
 from benchmarks.measure import DATA
 from taxograph.parallel import LocalRunner
+from taxograph.terms.candidates import term_key
 from taxograph.terms.extraction import extract_terms
 from taxograph.terms.languages import is_stop_word
+from taxograph.write.sheet import write_sheet
 
 HEADWORDS, TERMS, MAX_WORDS = 300, 2000, 4
+EDGES, SHEET_SEED = 100, 2027
 
 
 def entries() -> list[tuple[str, str]]:
@@ -31,7 +37,7 @@ def most_used(glossary: list[tuple[str, str]]) -> list[str]:
     return sorted(uses, key=lambda word: (-uses[word], word))[:HEADWORDS]
 
 
-def main() -> None:
+def recall() -> None:
     glossary = entries()
     mined = extract_terms(tg.read_corpus([text for _, text in glossary]), "en", TERMS, LocalRunner())
     names = {term.name.lower() for term in mined}
@@ -42,5 +48,18 @@ def main() -> None:
     print("Missing:", ", ".join(word for word in wanted if word.lower() not in labels))
 
 
+def sheet(file: str) -> None:
+    """For a judge: random edges that are no mere head-word matches, with a column for yes or no."""
+    rows = []
+    for corpus in "foldoc", "arxiv-abstracts":
+        made = tg.induce_hypernyms(corpus=DATA / "corpora" / f"{corpus}.jsonl.gz")
+        pairs = [(c, p) for c, p in made.pairs() if not term_key(c, "en").endswith(term_key(p, "en"))]
+        print(
+            f"{corpus}: {len(made.parents) / len(made.terms):.3f} of {len(made.terms):,} terms have a parent"
+        )
+        rows += [(corpus, *pair, "") for pair in random.Random(SHEET_SEED).sample(pairs, EDGES)]
+    write_sheet(file, [("corpus", "child", "parent", "verdict"), *rows])
+
+
 if __name__ == "__main__":
-    main()
+    sheet(sys.argv[1]) if sys.argv[1:] else recall()

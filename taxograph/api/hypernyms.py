@@ -20,6 +20,7 @@ from taxograph.induce.hypernyms.concepts import Concepts, assemble, check_langua
 from taxograph.induce.hypernyms.corpus_vectors import corpus_vectors
 from taxograph.induce.hypernyms.guidance import Guidance
 from taxograph.induce.hypernyms.headings.invention import HeadingSettings
+from taxograph.induce.hypernyms.lexical_headings import with_lexical_parents
 from taxograph.induce.hypernyms.mined import with_details, without_guesses
 from taxograph.induce.hypernyms.protocol import ParentScorer
 from taxograph.induce.hypernyms.ranker.scorer import Ranker
@@ -126,6 +127,10 @@ def induce_hypernyms(
     taxonomy = with_details(taxonomy, mined) if mined else taxonomy
     if mined and settings.cut_off is None:
         taxonomy = without_guesses(taxonomy)
+        # A caller who says how headings are to be made gets those.
+        if language == "en" and method == "ranker" and not (given or namer or llm):
+            taxonomy = with_lexical_parents(taxonomy, invent=invent_headings is not False)
+            invent_headings = False
     if model and method == "ranker":
         wanted = HeadingSettings(
             invent=True if mined and invent_headings is None else invent_headings,

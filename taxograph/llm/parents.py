@@ -19,7 +19,7 @@ from taxograph.model import fold
 
 SOURCE = "llm"
 MAX_WEIGHT = 0.8  # The rest is the ranker's, so an edge on which the two disagree scores lower.
-SURE_SHARE, MIN_SURE_SCORE = 0.25, 0.5  # We are sure of the ranker's best quarter, down to this score.
+SURE_SHARE, MIN_SURE_SCORE = 0.25, 0.3  # We are sure of the ranker's best quarter, down to this score.
 # Agreement with the sure edges: below the first a model is refused, and from the second it has full weight.
 # They are low because in a product catalogue the ranker itself is wrong about half of those.
 MIN_AGREEMENT, FULL_AGREEMENT = 0.2, 0.4
@@ -48,7 +48,8 @@ class LanguageModelScorer:
         shortlists, best = {}, {}
         for child, ranked in request.ranked.items():
             shortlists[child] = [each.parent for each in ranked[:SHORTLIST]]
-            if ranked and ranked[0].score >= MIN_SURE_SCORE:
+            # A model that puts everything under the root would agree with those edges too.
+            if ranked and ranked[0].score >= MIN_SURE_SCORE and ranked[0].parent != request.root:
                 best[child] = ranked[0].score
         surest = sorted(best, key=best.__getitem__, reverse=True)[: int(SURE_SHARE * len(shortlists))]
         sure = {child: shortlists[child][0] for child in surest}

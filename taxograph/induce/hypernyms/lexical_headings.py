@@ -9,6 +9,8 @@ from collections import Counter
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
+from taxograph import progress
+from taxograph.errors import plural
 from taxograph.model import Edge, Taxonomy, Term
 from taxograph.model.graph import split_cycles
 from taxograph.terms.candidates import term_key
@@ -28,6 +30,11 @@ def with_lexical_parents(taxonomy: Taxonomy, *, invent: bool) -> Taxonomy:
     builder = _Builder(taxonomy, invent)
     builder.add_heads()
     builder.add_hypernyms()
+    builder.add_root()
+    if invented := len(builder.terms) - len(taxonomy.terms):
+        progress.note(
+            f"Added {plural(invented, 'heading')} from WordNet; --no-invent-headings turns that off"
+        )
     edges = split_cycles([*taxonomy.edges, *builder.edges.values()])[0]
     taken = {edge[:2] for edge in edges}
     candidates = tuple(edge for edge in taxonomy.candidates if edge[:2] not in taken)
@@ -70,6 +77,13 @@ class _Builder:
                         above.setdefault(parent.id, rest)
             paths = {id: path for id, path in above.items() if id not in senses}
             senses |= dict.fromkeys(paths)
+
+    def add_root(self) -> None:
+        """The tops of the branches go under the root, if the user named one."""
+        if (root := self.taxonomy.root) is not None:
+            tops = {*self.taxonomy.children, *(edge.parent for edge in self.edges.values())}
+            for term in (term for term in self._loose() if term.id in tops):
+                self.edges[term.id] = Edge(term.id, root, None, "root", evidence=("it heads a branch",))
 
     def _hypernym(
         self, id: int, path: list[int], passing: Mapping[int, int]
