@@ -44,6 +44,13 @@ class LocalRunner:
             raise ClusterError("A worker process was killed, likely for memory; give fewer --jobs") from error
 
 
+def stop_workers() -> None:
+    """Idle workers hold their memory for minutes. The next `map` starts new ones."""
+    from joblib.executor import get_memmapping_executor
+
+    get_memmapping_executor(1).shutdown()
+
+
 @contextmanager
 def running(jobs: int | None = None, scheduler: Any = None) -> Iterator[Runner]:
     """This machine's cores, or the cluster behind a Dask scheduler's address or client."""

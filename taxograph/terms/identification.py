@@ -81,13 +81,13 @@ def _is_plainly_english(text: str) -> bool:
 
 
 def _likelihoods(texts: Sequence[str]) -> tuple[list[str], np.ndarray]:
-    languages = _classifier().labels
-    ranked = (dict(_classifier().rank(text)) for text in texts)
+    languages = load_classifier().labels
+    ranked = (dict(load_classifier().rank(text)) for text in texts)
     return languages, np.array([[each[language] for language in languages] for each in ranked]) + 1e-12
 
 
 @cache
-def _classifier() -> Any:
+def load_classifier() -> Any:
     from py3langid.langid import MODEL_FILE, LanguageIdentifier
 
     classifier = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)

@@ -145,13 +145,13 @@ def _headings_above(term: str, vocabulary: HeadingVocabulary) -> dict[int, float
     """For the longest ending of the term that is a heading or in WordNet."""
     words = heading_key(term).split()
     for start in range(max(0, len(words) - 3), len(words)):
-        if found := _above_noun(" ".join(words[start:]), vocabulary):
+        if found := headings_above_noun(" ".join(words[start:]), vocabulary):
             return found
     return {}
 
 
 @lru_cache(50_000)
-def _above_noun(noun: str, vocabulary: HeadingVocabulary) -> dict[int, float]:
+def headings_above_noun(noun: str, vocabulary: HeadingVocabulary) -> dict[int, float]:
     wordnet, own = load_wordnet(), vocabulary.row(noun)
     found = {own: 1.0, **vocabulary.above(own)} if own >= 0 else {}
     for rank, sense in enumerate(wordnet.senses(noun)[:2] if vocabulary.language == "en" else ()):

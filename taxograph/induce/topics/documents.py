@@ -89,6 +89,7 @@ def place(
     documents: list[Document] = []
     parts: list[_PlacedShard] = []
     best: dict[int, tuple[tuple, str]] = {}
+    shared: dict[float, float] = {}  # One object for each score saves a tenth of the rows' memory.
     with progress.stage("assigning") as advance, without_collection():
         for part in map_shards(router.runner(runner), _place_shard, corpus, router, known, only):
             for row, text in part.texts.items():
@@ -97,7 +98,7 @@ def place(
                 columns = zip(*(entry for entry, _ in best.values()), strict=True)
                 best = {rows[n]: best[rows[n]] for n in sorted(Placements(*map(np.array, columns)).typical())}
             topics = map(keys.__getitem__, part.placed.topics.tolist())
-            scores = part.placed.scores.round(DIGITS).tolist()
+            scores = [shared.setdefault(score, score) for score in part.placed.scores.round(DIGITS).tolist()]
             documents += map(Document, part.names, topics, scores, repeat(None), repeat(batch), part.digests)
             parts.append(part._replace(names=[], digests=[], texts={}))
             advance(len(scores))

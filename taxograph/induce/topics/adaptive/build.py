@@ -21,6 +21,7 @@ from taxograph.induce.topics.documents import Placements, place_corpus
 from taxograph.induce.topics.embeddings import GivenEmbeddings
 from taxograph.induce.topics.exemplars.fitting import index_of_space
 from taxograph.induce.topics.exemplars.index import ARTIFACT
+from taxograph.induce.topics.memory import release_memory
 from taxograph.induce.topics.noise.boilerplate import boilerplate_of
 from taxograph.induce.topics.noise.cleaning import clean_sample
 from taxograph.induce.topics.router import Routed, Router, next_cluster
@@ -44,8 +45,10 @@ def induce_adaptive(
     base, descriptions = (bare, {}) if under is None else seed_tree(under)
     with threadpool_limits(1):
         tree, known = _fitted(base, descriptions, draw_sample(corpus, runner), settings, jobs)
+    release_memory(len(known.topics) if known else 0)
     router = Router.of(tree, jobs, replace(settings.encoder, name=None))
     tree = place_corpus(tree, corpus, runner, router, known=known)
+    release_memory(len(tree.documents))
     if unused := [topic.name for topic in tree.topics if not topic.size]:
         warn(f"No document fits {some(unused)}; they stay in the tree, without subtopics")
     return tree
@@ -67,9 +70,11 @@ def _fitted(
     space = space_of(sample, settings, jobs)
     _report_corpus(space, settings)
     top, stage = _first_stage(base, descriptions, sample, space, settings, jobs)
+    release_memory(len(space.texts))
     tree = attach_branches(
         replace(base, artifacts=with_stage(artifacts, stage)), top, space, settings.namer, jobs
     )
+    release_memory(len(space.texts))
     blocks = np.array_split(space.points, len(space.points) // SHARD_SIZE + 1)
     routed = (
         Routed(*stage.route(each, np.zeros(len(each), int), np.ones((len(each), 1)))) for each in blocks

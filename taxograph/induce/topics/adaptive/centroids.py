@@ -21,7 +21,7 @@ def fit_stage(
 
     `before` is each document's old cluster.
     """
-    points = unit(space.points)
+    points = unit(space.points[: len(space.fine)])  # The branches hold no others yet.
     branches: list[Branch] = []
     shares = []
     for parent_topic, old in splits:

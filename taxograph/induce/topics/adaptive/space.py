@@ -21,6 +21,7 @@ from taxograph.induce.topics.adaptive.encoding import EncoderConfig
 from taxograph.induce.topics.adaptive.projection import TextProjection, parts_matrix, tfidf
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
 from taxograph.induce.topics.embeddings import GivenEmbeddings
+from taxograph.induce.topics.memory import release_memory
 from taxograph.induce.topics.sample import Sample
 from taxograph.terms.identification import corpus_language
 from taxograph.terms.languages import MIXED
@@ -85,6 +86,7 @@ def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) ->
             counts = found.counts()
             features, idf = _features(counts, vocabulary)
         encodings = wait()
+    release_memory(len(texts))
     with progress.stage("learning the space"):
         if is_given:
             unsmoothed = unit(pca(centred(encodings[:MAX_CLUSTERED]), JOINT_DIMENSIONS))
