@@ -89,7 +89,7 @@ def _replay_on_topics(
         topics.make_room(draft, arguments["node"], arguments["parent"])
     made = record.get("made", [])
     if record["action"] == "teach":
-        _teach_again(draft, record, arguments["node"], routing)
+        _replay_examples(draft, record, arguments["node"], routing)
     elif record["action"] == "split":
         topics.flatten(draft, arguments["node"], spared={keys[key] for key in edited & keys.keys()})
         arguments["node"] = topics.find(draft, arguments["node"].key)
@@ -102,11 +102,11 @@ def _replay_on_topics(
     keys |= {was["key"]: now["key"] for was, now in zip(made, draft.edits[-1].get("made", ()), strict=False)}
 
 
-def _teach_again(draft: Draft, record: log.Record, node: Topic, routing: Routing | None) -> None:
+def _replay_examples(draft: Draft, record: log.Record, node: Topic, routing: Routing | None) -> None:
     topics.pin(draft)
     given = list(map(str, record.get("examples", ()))), record.get("description"), record.get("digests", ())
     before = draft.freeze()
     if routing is None or (after := routing.teach(before, node.key, *given)) is before:
         raise NotFoundError("Its documents are not in this run, and their texts were not kept")
-    draft.become(after)
+    draft.replace_with(after)
     log.commit(draft, {**record, "node": topics.reference(draft, node)})

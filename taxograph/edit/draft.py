@@ -37,9 +37,9 @@ class Draft:
             self.original, root=self.root, artifacts=dict(self.artifacts), edits=tuple(self.edits), **tables
         )
 
-    def become(self, taxonomy: Taxonomy) -> None:
+    def replace_with(self, taxonomy: Taxonomy) -> None:
         for name, table in self._tables.items():
-            table.become(getattr(taxonomy, name))
+            table.replace_with(getattr(taxonomy, name))
         self.artifacts = dict(taxonomy.artifacts)
 
     def rollback(self) -> None:

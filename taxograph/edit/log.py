@@ -55,7 +55,7 @@ def record_change(
     nodes.pin(draft)
     pinned = {topic.key: topic.uri for topic in draft.topics.rows()}
     kept = tuple(topic._replace(uri=topic.uri or pinned.get(topic.key)) for topic in changed.topics)
-    draft.become(replace(changed, topics=kept))
+    draft.replace_with(replace(changed, topics=kept))
     nodes.pin(draft)
     made = [topic for topic in draft.topics.rows() if topic.key not in pinned]
     _record(draft, action, None, stated, summary, made)

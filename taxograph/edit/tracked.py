@@ -87,7 +87,7 @@ class TrackedRows(Generic[R]):
             self.set(slot, None)
         return rows
 
-    def become(self, rows: Sequence[R]) -> None:
+    def replace_with(self, rows: Sequence[R]) -> None:
         """Takes on rows that were worked out elsewhere, with few changes if their order is the same."""
         wanted = set(rows)
         slots = [slot for slot, row in enumerate(self._slots) if row]

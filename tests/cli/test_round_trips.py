@@ -285,3 +285,11 @@ def test_check_finds_a_related_ancestor_and_a_name_that_is_anothers_alternative(
     related = (Related(start.find_term("food").id, start.find_term("cox").id), Related(0, 2))
     found = [f[:2] for f in tg.check(replace(start, related=related)) if f.kind != "orphan"]
     assert found == [("related ancestor", ("cox", "food")), ("ambiguous label", ("tofu",))]
+
+
+def test_an_export_does_not_overwrite_the_corpus(cli, encoder):
+    Path("foods.txt").write_text("cheese\ngoat cheese\nwine\n")
+    Path("notes.csv").write_text(notes := "text\nGoat cheese is a cheese.\nWe drank wine.\n")
+    cli("hypernyms", "foods.txt", "--corpus", "notes.csv", "--language", "en")
+    assert "--force" in cli("export", "foods", "-o", "notes.csv", code=1).stderr
+    assert text("notes.csv") == notes

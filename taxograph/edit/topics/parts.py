@@ -42,7 +42,7 @@ def rebuild(draft: Draft, node: Topic, parts: Mapping[str, Any], routing: Routin
     clusters: Sequence[int] = ()
     if routing and parts["artifact"] and node.cells:
         grafted, clusters = routing.graft(draft.freeze(), node.key, base64.b64decode(parts["artifact"]))
-        draft.become(grafted)
+        draft.replace_with(grafted)
     keys, documents = [], []
     for part in parts["topics"]:
         key = free_key(part["key"], {topic.key for topic in draft.topics.rows()})
