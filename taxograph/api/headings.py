@@ -1,30 +1,44 @@
 """The last step of `induce_hypernyms`: headings for the terms that have no parent."""
 
-from functools import partial
+from collections.abc import Sequence
 
-from taxograph.induce.hypernyms.headings.invention import HeadingSettings, with_headings
+import numpy as np
+
+from taxograph.induce.hypernyms.concepts import Concepts
+from taxograph.induce.hypernyms.headings.invention import HeadingEncoders, HeadingSettings, with_headings
+from taxograph.induce.hypernyms.ranker.scorer import Ranker
 from taxograph.induce.naming.namer import HeadingNamer
 from taxograph.induce.naming.protocol import Namer
 from taxograph.model import Taxonomy
-from taxograph.vectors.encoder import TextEncoder, default_encoder, load_encoder
+from taxograph.vectors.encoder import default_encoder, load_encoder
 
 LONG_LIST = 1000  # From here, loading the int8 model pays: it is several times as fast.
+MAX_TOKENS = 48  # Enough for a family's examples.
 
 
 def add_headings(
     taxonomy: Taxonomy,
     settings: HeadingSettings,
+    concepts: Concepts,
+    ranker: Ranker,
     *,
-    encoder: TextEncoder,
-    is_default: bool,
+    default_model: bool,
     namer: Namer | None,
-    jobs: int | None,
 ) -> Taxonomy:
-    """The ranker reads other languages through English cognates, but headings need their own encoder."""
-    language = taxonomy.provenance.language
-    load = (
-        partial(load_encoder, default_encoder(language), quantized=True)
-        if is_default and (language != "en" or len(taxonomy.terms) > LONG_LIST)
-        else lambda: encoder
-    )
-    return with_headings(taxonomy, settings, encoder, load, HeadingNamer() if namer is None else namer, jobs)
+    """The terms are not encoded again where the `ranker` has kept their vectors."""
+    is_long = default_model and len(taxonomy.terms) > LONG_LIST
+
+    def encode(texts: Sequence[str]) -> np.ndarray:
+        model = (
+            load_encoder(default_encoder(concepts.language), quantized=True) if is_long else ranker.encoder
+        )
+        return model.encode(texts, max_tokens=MAX_TOKENS, jobs=ranker.jobs, exact=False)
+
+    def of_terms(names: Sequence[str]) -> np.ndarray:
+        rows = {name: row for row, spellings in enumerate(concepts.spellings) for name in spellings}
+        if ranker.vectors is None or not rows.keys() >= {*names}:
+            return encode(names)
+        return ranker.vectors[[rows[name] for name in names]].astype(np.float32)
+
+    encoders = HeadingEncoders(encode, of_terms, ranker.encoder.count_tokens)
+    return with_headings(taxonomy, settings, encoders, HeadingNamer() if namer is None else namer)

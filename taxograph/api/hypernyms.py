@@ -108,10 +108,9 @@ def induce_hypernyms(
     table = read_word2vec(vectors) if vectors is not None and kind == "file" else None
     found = _gather(rows, _read_known(known, encoding), documents, root, language, settings, jobs, scheduler)
     concepts, guidance, mined, statements = found
-    if model and method == "ranker":
-        proposal = induction.propose(
-            concepts, Ranker(model, jobs), scorer, statements, guidance, settings.cut_off
-        )
+    ranker = Ranker(model, jobs, keep_vectors=True) if model and method == "ranker" else None
+    if ranker:
+        proposal = induction.propose(concepts, ranker, scorer, statements, guidance, settings.cut_off)
     else:
         proposal = zafar.propose(
             method, concepts, partial(_embed, concepts, model, table, documents, seed, jobs)
@@ -131,7 +130,7 @@ def induce_hypernyms(
         if language == "en" and method == "ranker" and not (given or namer or llm):
             taxonomy = with_lexical_parents(taxonomy, invent=invent_headings is not False)
             invent_headings = False
-    if model and method == "ranker":
+    if ranker:
         wanted = HeadingSettings(
             invent=True if mined and invent_headings is None else invent_headings,
             given=given,
@@ -140,7 +139,7 @@ def induce_hypernyms(
             seed=seed,
         )
         taxonomy = add_headings(
-            taxonomy, wanted, encoder=model, is_default=not encoder, namer=group_namer(namer, llm), jobs=jobs
+            taxonomy, wanted, concepts, ranker, default_model=not encoder, namer=group_namer(namer, llm)
         )
     if documents is None:
         return taxonomy

@@ -1,13 +1,14 @@
 """Whether a list holds its terms' parents, and which proposed edges to believe if it does not."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from taxograph.induce.naming.words import heading_key
 from taxograph.model import Edge, Taxonomy
-from taxograph.vectors.encoder import TextEncoder
+from taxograph.terms.noun_phrases import HEAD_FIRST
 
-# The expected share of terms whose parent, other than the root, is listed. See docs/naming.md.
-FLAT_BELOW, FLAT_BELOW_WITH_ROOT = 0.17, 0.17
+# Of `parent_evidence`. Lists of leaves had up to .16, or .24 under a root, and whole hierarchies .28 or more.
+FLAT_BELOW, FLAT_BELOW_WITH_ROOT = 0.22, 0.25
 SURE = 0.65  # In a flat list, a lower score mostly marks a sibling.
 # A listed term that several others choose as their parent is the user's own heading.
 HEADING_CHILDREN, HEADING_SCORE = 3, 0.42
@@ -17,13 +18,23 @@ TOKEN_SAMPLE = 500
 
 
 def is_flat(taxonomy: Taxonomy) -> bool:
+    return parent_evidence(taxonomy) < (FLAT_BELOW if taxonomy.root is None else FLAT_BELOW_WITH_ROOT)
+
+
+def parent_evidence(taxonomy: Taxonomy) -> float:
+    """The mean best score of a parent other than the root, plus the share of terms that hold their parent."""
     best: dict[int, float] = {}
     for edge in (*taxonomy.edges, *taxonomy.candidates):
         if edge.parent != taxonomy.root and edge.status != "rejected":
             score = 1.0 if edge.status == "accepted" else edge.score or 0.0
             best[edge.child] = max(best.get(edge.child, 0.0), score)
-    limit = FLAT_BELOW if taxonomy.root is None else FLAT_BELOW_WITH_ROOT
-    return sum(best.values()) < limit * len(taxonomy.terms)
+    # Whole words at the head's end are the one sign that siblings, such as "Paint Trays", do not give.
+    holds = str.startswith if taxonomy.provenance.language in HEAD_FIRST else str.endswith
+    pairs = (
+        (taxonomy.term[e.child], taxonomy.term[e.parent]) for e in taxonomy.edges if e.parent != taxonomy.root
+    )
+    heads = sum(holds(f" {heading_key(c.name)} ", f" {heading_key(p.name)} ") for c, p in pairs)
+    return (sum(best.values()) + heads) / len(taxonomy.terms)
 
 
 def is_attested(edge: Edge) -> bool:
@@ -50,14 +61,14 @@ def looks_like_code(name: str) -> bool:
     return not letters or (sum(map(str.isdigit, name)) >= letters and " " not in name)
 
 
-def are_codes(names: Sequence[str], encoder: TextEncoder) -> bool:
+def are_codes(names: Sequence[str], count_tokens: Callable[[Sequence[str]], list[int]]) -> bool:
     """Whether most names are numbers, or no words and in pieces of a letter or two to the encoder."""
     sample = names[:: len(names) // TOKEN_SAMPLE + 1]
-    (special,) = encoder.count_tokens([""])
+    (special,) = count_tokens([""])
     codes = sum(
         looks_like_code(name)
         or (_is_no_word(name) and len(name) <= CHARACTERS_PER_TOKEN * (tokens - special))
-        for name, tokens in zip(sample, encoder.count_tokens(sample), strict=True)
+        for name, tokens in zip(sample, count_tokens(sample), strict=True)
     )
     return 2 * codes > len(sample)
 

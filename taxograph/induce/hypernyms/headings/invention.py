@@ -1,25 +1,23 @@
 """Decides whether a taxonomy needs headings, and adds them."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from taxograph import progress
 from taxograph.errors import plural
 from taxograph.induce.hypernyms.headings import flatness
+from taxograph.induce.hypernyms.headings.draft import HeadingDraft
 from taxograph.induce.hypernyms.headings.given import assign_to_headings
 from taxograph.induce.hypernyms.headings.naming import Heading, HeadingContext, invent_headings
+from taxograph.induce.naming.alignment import Encode
 from taxograph.induce.naming.protocol import Name, Namer
-from taxograph.induce.naming.words import heading_key
-from taxograph.model import Edge, Taxonomy, Term
-from taxograph.model.graph import split_cycles
-from taxograph.vectors.encoder import TextEncoder
+from taxograph.model import Taxonomy
 
-SOURCE = "heading"
 MIN_TERMS = 8  # Fewer are read at a glance, and too few to tell a family from chance.
-ISOLATED_SHARE = 1 / 3  # From this share of terms without any edge, a forest needs headings too.
-MAX_TOKENS = 48
+ISOLATED_SHARE = 0.6  # Of the terms, without any edge. Below it, most have a listed parent that was missed.
 MAX_UNDIVIDED = 30  # Terms under one of the user's headings.
 
 
@@ -32,45 +30,48 @@ class HeadingSettings:
     seed: int = 0
 
 
+class HeadingEncoders(NamedTuple):
+    """One space, reached in two ways: the listed terms' vectors may be known already."""
+
+    of_texts: Encode
+    of_terms: Encode
+    count_tokens: Callable[[Sequence[str]], list[int]]
+
+
 def with_headings(
-    taxonomy: Taxonomy,
-    settings: HeadingSettings,
-    encoder: TextEncoder,
-    load: Callable[[], TextEncoder],
-    namer: Namer,
-    jobs: int | None,
+    taxonomy: Taxonomy, settings: HeadingSettings, encoders: HeadingEncoders, namer: Namer
 ) -> Taxonomy:
-    """`encoder` is at hand. `load` gives the one for headings, and is called only if they are needed."""
     names = [term.name for term in taxonomy.terms if term.id != taxonomy.root]
     if len(names) < 2 and not settings.given:
         progress.note("One term is too few for a hierarchy")
         return taxonomy
-    if flatness.are_codes(names, encoder):
+    if flatness.are_codes(names, encoders.count_tokens):
         progress.note(
             "The terms look like codes, which mean nothing to the encoder; give their names instead"
         )
-        return _Draft(taxonomy, list(filter(flatness.is_attested, taxonomy.edges))).finished(settings)
+        return HeadingDraft(taxonomy, list(filter(flatness.is_attested, taxonomy.edges))).finished(
+            attach_all=settings.attach_all
+        )
     flat = len(names) <= 2 or flatness.is_flat(taxonomy)
-    draft = _Draft(taxonomy, flatness.credible_edges(taxonomy) if flat and not settings.keep_edges else None)
+    draft = HeadingDraft(
+        taxonomy, flatness.credible_edges(taxonomy) if flat and not settings.keep_edges else None
+    )
     if len(names) < MIN_TERMS and flat:
         progress.note("The terms are too few for headings, and only the surest edges are kept")
-    elif flat:
+    elif flat and not settings.keep_edges:
         progress.note("Few terms have their parent in the list, so only the surest edges are kept")
     invent = (flat or _is_scattered(taxonomy)) if settings.invent is None else settings.invent
     if not invent and not settings.given:
-        return draft.finished(settings)
-
-    def encode(texts: Sequence[str]) -> np.ndarray:
-        return load().encode(texts, max_tokens=MAX_TOKENS, jobs=jobs, exact=False)
+        return draft.finished(attach_all=settings.attach_all)
 
     with progress.stage("inventing headings"):
-        context = HeadingContext(taxonomy.provenance.language, encode, namer, settings.seed)
-        _arrange(draft, settings, context, invent=invent)
+        context = HeadingContext(taxonomy.provenance.language, encoders.of_texts, namer, settings.seed)
+        _arrange(draft, settings, context, encoders.of_terms, invent=invent)
     if invented := sum(term.invented for term in draft.terms.values()):
         progress.note(f"Invented {plural(invented, 'heading')}; --no-invent-headings turns that off")
     elif invent and not settings.given and len(names) >= MIN_TERMS:
         progress.note("The terms without a parent are too few or too unlike to be given headings")
-    return draft.finished(settings)
+    return draft.finished(attach_all=settings.attach_all)
 
 
 def _is_scattered(taxonomy: Taxonomy) -> bool:
@@ -79,12 +80,14 @@ def _is_scattered(taxonomy: Taxonomy) -> bool:
     return taxonomy.root is None and isolated >= max(MIN_TERMS, ISOLATED_SHARE * len(taxonomy.terms))
 
 
-def _arrange(draft: "_Draft", settings: HeadingSettings, context: HeadingContext, *, invent: bool) -> None:
+def _arrange(
+    draft: HeadingDraft, settings: HeadingSettings, context: HeadingContext, of_terms: Encode, *, invent: bool
+) -> None:
     given = list(dict.fromkeys(draft.term_called(Name(name), invented=False) for name in settings.given))
     loose = [term for term in draft.loose() if term not in given]
     if not loose:
         return
-    vectors = context.encode([draft.terms[term].name for term in loose])
+    vectors = of_terms([draft.terms[term].name for term in loose])
     chosen = np.full(len(loose), -1)
     if given:
         chosen, scores = assign_to_headings(vectors, context.encode([draft.terms[t].name for t in given]))
@@ -100,7 +103,7 @@ def _arrange(draft: "_Draft", settings: HeadingSettings, context: HeadingContext
 
 
 def _invent(
-    draft: "_Draft", terms: list[int], vectors: np.ndarray, above: int | None, context: HeadingContext
+    draft: HeadingDraft, terms: list[int], vectors: np.ndarray, above: int | None, context: HeadingContext
 ) -> None:
     # A loose term may become a heading, since that cannot close a cycle. No other listed name may.
     free = set(terms)
@@ -120,68 +123,3 @@ def _invent(
                 draft.attach(
                     term, parent, heading.name.score, "grouped with similar terms", heading.name.model
                 )
-
-
-class _Draft:
-    """The taxonomy while it gains headings."""
-
-    def __init__(self, taxonomy: Taxonomy, kept: Sequence[Edge] | None) -> None:
-        self._taxonomy, self.root = taxonomy, taxonomy.root
-        self.terms = dict(taxonomy.term)
-        self._edges = list(taxonomy.edges if kept is None else kept)
-        self._added: dict[int, Edge] = {}
-        self._by_key: dict[str, int] = {}
-        self._next_id = max(self.terms) + 1
-        self._rejected = {edge[:2] for edge in taxonomy.candidates if edge.status == "rejected"}
-
-    def loose(self) -> list[int]:
-        placed = {e.child for e in self._edges if e.parent != self.root or e.status == "accepted"}
-        return [
-            term.id
-            for term in self.terms.values()
-            if term.id not in placed and term.id != self.root and not flatness.looks_like_code(term.name)
-        ]
-
-    def term_called(self, name: Name, *, invented: bool) -> int:
-        """The listed term with this name in any letter case and number, or else a new one."""
-        self._by_key = self._by_key or {heading_key(term.name): term.id for term in self.terms.values()}
-        number = self._by_key.setdefault(heading_key(name.text), self._next_id)
-        if number == self._next_id:
-            self._next_id += 1
-            self.terms[number] = Term(
-                number,
-                name.text,
-                definition=name.description,
-                invented=invented,
-                source=name.source,
-                model=name.model,
-            )
-        return number
-
-    def attach(
-        self, child: int, parent: int, score: float | None, reason: str, model: str | None = None
-    ) -> None:
-        if child not in (parent, self.root) and (child, parent) not in self._rejected:
-            self._added[child] = Edge(child, parent, score, SOURCE, evidence=(reason,), model=model)
-
-    def attach_to_root(self, child: int) -> None:
-        if self.root is not None and all(edge.child != child for edge in self._edges):
-            self.attach(child, self.root, None, "one of your headings")
-
-    def finished(self, settings: HeadingSettings) -> Taxonomy:
-        """An edge that made way stays as a candidate."""
-        old = self._taxonomy
-        if not self._added and len(self._edges) == len(old.edges) and len(self.terms) == len(old.terms):
-            return old
-        kept = [e for e in self._edges if e.child not in self._added or e.parent != self.root]
-        edges = split_cycles([*kept, *self._added.values()])[0]
-        if settings.attach_all and self.root is not None:
-            placed, reason = {self.root, *(edge.child for edge in edges)}, ("no better parent was found",)
-            edges += [
-                Edge(n, self.root, None, "root", evidence=reason) for n in self.terms if n not in placed
-            ]
-        pairs = {edge[:2] for edge in edges}
-        dropped = [edge for edge in old.edges if edge.score is not None]
-        candidates = tuple(edge for edge in (*dropped, *old.candidates) if edge[:2] not in pairs)
-        edges.sort(key=lambda edge: edge.child)
-        return replace(old, terms=tuple(self.terms.values()), edges=tuple(edges), candidates=candidates)
