@@ -50,6 +50,12 @@ def test_documents_that_only_resemble_each_other_are_left_alone(corpus):
     assert (cleaned.texts, cleaned.templates, bool(boilerplate)) == (list(dict.fromkeys(corpus)), (), False)
 
 
+def test_one_message_under_many_signatures_is_a_duplicate_and_no_template():
+    common = [{"text": "My account is locked after login. I cannot log in with my password."}] * 60
+    cleaned, _ = clean_sample(Sample(texts(signed(tickets() + common, SIGNATURES[:1])), True))
+    assert (cleaned.texts, cleaned.templates) == ([*texts(tickets()), common[0]["text"]], ())
+
+
 def test_signatures_shape_neither_topics_nor_paths_nor_excerpts(first_month, notes):
     tree = tg.induce_topics(signed(tickets()), levels=[4])
     assert all(subjects_in(tree, topic_of(tree, subject)) == {subject} for subject in FIRST)

@@ -31,23 +31,20 @@ def clean_sample(sample: Sample, known: Boilerplate | None = None) -> tuple[Samp
         found = Boilerplate(quotes=has_quotes(examined))
         shingles = Shingles.of(found.strip(examined))
         found = replace(found, trigrams=find_passages(shingles))
-        texts = _stripped(known | found, sample.texts)
-        templates = _template_rows(Shingles.of(texts[: len(examined)]) if found else shingles, texts)
-        is_templated = np.zeros(len(texts), bool)
-        is_templated[np.concatenate([np.zeros(0, int), *templates])] = True
-        others = _distinct(texts, np.flatnonzero(~is_templated).tolist())
-    _report(
-        sample.texts, texts if found else sample.texts, templates, int((~is_templated).sum()) - len(others)
-    )
+        stripped = _stripped(known | found, sample.texts)
+        sources: dict[str, str] = {}  # Messages that differed only in their signatures are duplicates now.
+        for text, source in zip(stripped, sample.texts, strict=True):
+            sources.setdefault(text, source)
+        texts = list(sources)
+        templates = _template_rows(Shingles.of(_examined(texts)) if known or found else shingles, texts)
+        templated = np.concatenate([np.zeros(0, int), *templates])
+        others = _distinct(texts, np.setdiff1d(np.arange(len(texts)), templated).tolist())
+    if found and (changed := sum(map(str.__ne__, sample.texts, stripped))):
+        progress.note(f"Ignored signatures, disclaimers or quoted text in {plural(changed, 'document')}.")
+    _report(texts, templates, len(stripped) - len(templated) - len(others))
     kept = [rows[:KEPT_OF_TEMPLATE].tolist() for rows in templates]
-    order = [*(row for rows in kept for row in rows), *others]
-    cleaned = Sample(
-        [texts[row] for row in order],
-        sample.is_whole,
-        [sample.texts[row] for row in order],
-        tuple(map(len, kept)),
-    )
-    return cleaned, found
+    texts = [texts[row] for rows in (*kept, others) for row in rows]
+    return Sample(texts, sample.is_whole, [sources[text] for text in texts], tuple(map(len, kept))), found
 
 
 def _stripped(boilerplate: Boilerplate, texts: list[str]) -> list[str]:
@@ -81,11 +78,9 @@ def _distinct(texts: list[str], rows: list[int]) -> list[int]:
     return list(first.values())
 
 
-def _report(before: list[str], after: list[str], templates: Sequence[np.ndarray], duplicates: int) -> None:
-    if changed := sum(map(str.__ne__, before, after)):
-        progress.note(f"Ignored signatures, disclaimers or quoted text in {plural(changed, 'document')}.")
+def _report(texts: list[str], templates: Sequence[np.ndarray], duplicates: int) -> None:
     if templates:
-        example = excerpt(after[templates[0][0]], SHOWN_CHARACTERS)
+        example = excerpt(texts[templates[0][0]], SHOWN_CHARACTERS)
         progress.note(
             f"{sum(map(len, templates)):,} documents follow {plural(len(templates), 'template')}, "
             f"such as {example!r}; they do not shape the other topics."
