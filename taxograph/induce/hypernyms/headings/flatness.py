@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+from taxograph.induce.hypernyms.ranker.scorer import SOURCE as RANKER
 from taxograph.induce.naming.words import heading_key
 from taxograph.model import Edge, Taxonomy
 from taxograph.terms.noun_phrases import HEAD_FIRST
@@ -28,6 +29,8 @@ def parent_evidence(taxonomy: Taxonomy) -> float:
         if edge.parent != taxonomy.root and edge.status != "rejected":
             score = 1.0 if edge.status == "accepted" else edge.score or 0.0
             best[edge.child] = max(best.get(edge.child, 0.0), score)
+    if sum(best.values()) >= FLAT_BELOW_WITH_ROOT * len(taxonomy.terms):  # Enough, and saves time.
+        return sum(best.values()) / len(taxonomy.terms)
     # Whole words at the head's end are the one sign that siblings, such as "Paint Trays", do not give.
     holds = str.startswith if taxonomy.provenance.language in HEAD_FIRST else str.endswith
     pairs = (
@@ -38,8 +41,8 @@ def parent_evidence(taxonomy: Taxonomy) -> float:
 
 
 def is_attested(edge: Edge) -> bool:
-    """The user, the corpus or a language model said so."""
-    return edge.status == "accepted" or edge.support > 0 or edge.model is not None
+    """The user, the corpus or another scorer said so."""
+    return edge.status == "accepted" or edge.support > 0 or edge.source not in (RANKER, "root")
 
 
 def credible_edges(taxonomy: Taxonomy) -> list[Edge]:

@@ -26,11 +26,11 @@ NEAREST_HEADINGS, HEADING_TEMPERATURE, HEADING_WEIGHT = 20, 0.05, 0.8
 
 
 @dataclass(eq=False)
-class TermCluster:
+class HeadingCluster:
     rows: np.ndarray  # The terms here and below. A family's are in random order.
-    children: list["TermCluster"] = field(default_factory=list)
+    children: list["HeadingCluster"] = field(default_factory=list)
 
-    def walk(self) -> Iterator["TermCluster"]:
+    def walk(self) -> Iterator["HeadingCluster"]:
         yield self
         for child in self.children:
             yield from child.walk()
@@ -38,10 +38,10 @@ class TermCluster:
 
 def group_terms(
     vectors: np.ndarray,
-    describe: Callable[[list[TermCluster]], np.ndarray],
+    describe: Callable[[list[HeadingCluster]], np.ndarray],
     vocabulary: HeadingVocabulary | None,
     seed: int,
-) -> list[TermCluster]:
+) -> list[HeadingCluster]:
     """The top clusters. `describe` gives families' vectors. The vocabulary must share their space."""
     count, random = len(vectors), np.random.default_rng(seed)
     size = max(min(count**FAMILY_EXPONENT, MAX_FAMILY), MIN_FAMILY, count / MAX_FAMILIES)
@@ -53,7 +53,8 @@ def group_terms(
             _centred(unit(points + HEADING_WEIGHT * kinds(in_context(points))) if kinds else points)
         )
         level += [
-            TermCluster(random.permutation(block[rows])) for rows in _ward(points, round(len(block) / size))
+            HeadingCluster(random.permutation(block[rows]))
+            for rows in _ward(points, round(len(block) / size))
         ]
     if len(level) <= MAX_TOP:
         return level
@@ -68,11 +69,11 @@ def group_terms(
     return level
 
 
-def _joined(clusters: list[TermCluster]) -> TermCluster:
+def _joined(clusters: list[HeadingCluster]) -> HeadingCluster:
     return (
         clusters[0]
         if len(clusters) == 1
-        else TermCluster(np.concatenate([c.rows for c in clusters]), clusters)
+        else HeadingCluster(np.concatenate([c.rows for c in clusters]), clusters)
     )
 
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from taxograph.induce.hypernyms.headings.grouping import TermCluster, group_terms
+from taxograph.induce.hypernyms.headings.grouping import HeadingCluster, group_terms
 from taxograph.induce.naming.alignment import is_default_encoder
 from taxograph.induce.naming.phrases import shared_phrases
 from taxograph.induce.naming.protocol import Group, Name, Namer, NamingRequest, run_namer
@@ -49,7 +49,7 @@ def invent_headings(
 
     context = context._replace(encode=_cached(context.encode))
 
-    def describe(families: Sequence[TermCluster]) -> np.ndarray:
+    def describe(families: Sequence[HeadingCluster]) -> np.ndarray:
         examples = [
             as_examples([terms[row] for row in f.rows[:EXAMPLES]], context.language) for f in families
         ]
@@ -59,7 +59,7 @@ def invent_headings(
     vocabulary = load_vocabulary()
     is_default = context.language == "en" and is_default_encoder(context.encode, vocabulary)
     clusters = group_terms(vectors, describe, vocabulary if is_default else None, context.seed)
-    top = TermCluster(np.arange(len(terms)), clusters)
+    top = HeadingCluster(np.arange(len(terms)), clusters)
     names = _names(top, terms, vectors, above, taken, context)
     listed = set(map(heading_key, terms))
     names = {
@@ -87,13 +87,13 @@ def _cached(encode: Callable[[Sequence[str]], np.ndarray]) -> Callable[[Sequence
 
 
 def _names(
-    top: TermCluster,
+    top: HeadingCluster,
     terms: Sequence[str],
     vectors: np.ndarray,
     above: str | None,
     taken: Sequence[str],
     context: HeadingContext,
-) -> dict[TermCluster, Name]:
+) -> dict[HeadingCluster, Name]:
     keys = {cluster: str(number) for number, cluster in enumerate(top.walk())}
     parents = {child: keys[cluster] for cluster in keys for child in cluster.children}
     random = np.random.default_rng(context.seed)
@@ -121,8 +121,8 @@ def _names(
 
 
 def _pruned(
-    clusters: list[TermCluster], names: dict[TermCluster, Name], least: float
-) -> Iterator[TermCluster]:
+    clusters: list[HeadingCluster], names: dict[HeadingCluster, Name], least: float
+) -> Iterator[HeadingCluster]:
     """Forgets poor names. A parent without a name makes way for its children; a family stays, nameless."""
     for cluster in clusters:
         if cluster in names and _is_poor(names[cluster], least):
@@ -137,9 +137,9 @@ def _is_poor(name: Name, least: float) -> bool:
 
 
 def _rehome(
-    top: TermCluster,
-    names: dict[TermCluster, Name],
-    describe: Callable[[Sequence[TermCluster]], np.ndarray],
+    top: HeadingCluster,
+    names: dict[HeadingCluster, Name],
+    describe: Callable[[Sequence[HeadingCluster]], np.ndarray],
     context: HeadingContext,
 ) -> None:
     """Clusters were formed before they had names. A family that its heading does not cover moves out."""
@@ -179,9 +179,9 @@ def _rehome(
 
 
 def _absorb(
-    top: TermCluster,
-    names: Mapping[TermCluster, Name],
-    describe: Callable[[Sequence[TermCluster]], np.ndarray],
+    top: HeadingCluster,
+    names: Mapping[HeadingCluster, Name],
+    describe: Callable[[Sequence[HeadingCluster]], np.ndarray],
     context: HeadingContext,
 ) -> None:
     """A family is often nameless because it is half of one, whose other half took the name."""
@@ -195,7 +195,7 @@ def _absorb(
                 other.rows, family.rows = np.concatenate([other.rows, family.rows]), family.rows[:0]
 
 
-def _heading(name: Name, cluster: TermCluster, names: Mapping[TermCluster, Name]) -> Heading:
+def _heading(name: Name, cluster: HeadingCluster, names: Mapping[HeadingCluster, Name]) -> Heading:
     """A heading over one thing alone is left out."""
     terms, children = [] if cluster.children else cluster.rows.tolist(), []
     for child in cluster.children:
