@@ -1,5 +1,7 @@
 """Runs a pure function over many items: here, on several cores, or on a Dask cluster."""
 
+import ctypes
+import sys
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import BrokenExecutor
 from contextlib import contextmanager
@@ -61,3 +63,9 @@ def running(jobs: int | None = None, scheduler: Any = None) -> Iterator[Runner]:
 
     with connected(scheduler) as runner:
         yield runner
+
+
+def trim_heap() -> None:
+    """glibc keeps what each thread has freed, which adds up between the stages of a large run."""
+    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
+        trim(0)

@@ -1,12 +1,10 @@
 """Hands freed memory back between the stages of a large run."""
 
-import ctypes
 import gc
-import sys
 
 from taxograph.induce.naming.profiles import headings_above_noun
 from taxograph.induce.naming.vocabulary import load_vocabulary
-from taxograph.parallel import stop_workers
+from taxograph.parallel import stop_workers, trim_heap
 from taxograph.terms.identification import load_classifier
 
 LARGE_SAMPLE = 60_000  # Documents. With fewer, there is too little to gain.
@@ -20,5 +18,4 @@ def release_memory(documents: int) -> None:
     for cache in load_classifier, headings_above_noun, load_vocabulary:
         cache.cache_clear()
     gc.collect()
-    if sys.platform == "linux" and (trim := getattr(ctypes.CDLL(None), "malloc_trim", None)):
-        trim(0)
+    trim_heap()

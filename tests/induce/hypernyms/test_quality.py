@@ -5,7 +5,7 @@ import pytest
 import taxograph as tg
 from taxograph.api.demo import pypi_topics
 from taxograph.errors import ModelError
-from taxograph.induce.hypernyms.ranker import pair_features, rounds
+from taxograph.induce.hypernyms.ranker import embeddings, neighbours, pair_features, rounds, string_features
 
 pytestmark = pytest.mark.usefixtures("encoder")
 GOLD = pypi_topics()
@@ -22,6 +22,14 @@ def test_the_ranker_stays_above_a_floor_that_the_first_round_alone_misses(monkey
     whole = edge_f1()
     monkeypatch.setattr(rounds, "FIRST_ROUND_WEIGHT", 1)
     assert whole > FLOOR > edge_f1()
+
+
+def test_the_economies_of_long_lists_barely_change_the_result(monkeypatch):
+    plain = set(tg.induce_hypernyms(TERMS, root="Topic").pairs())
+    monkeypatch.setattr(embeddings, "LONG_LIST", 0)
+    monkeypatch.setattr(string_features, "PIECE", 70)
+    monkeypatch.setattr(neighbours, "ROWS", 50)
+    assert len(plain ^ set(tg.induce_hypernyms(TERMS, root="Topic").pairs())) <= 4
 
 
 def test_weights_refuse_features_in_another_order(monkeypatch):

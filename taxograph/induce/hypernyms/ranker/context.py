@@ -50,14 +50,13 @@ class FeatureContext:
     def __post_init__(self) -> None:
         space = self.embeddings
         self.eligible, self.mapper = space.eligible, space.mapper
-        projected, self.generality = project(self.projection, space)
+        self.projected, self.generality = project(self.projection, space)
         searched = max(MIN_GENERAL, self.eligible // GENERAL_ONE_IN) if self.projection else None
         general = np.sort(np.argsort(-self.generality[: self.eligible], kind="stable")[:searched])
         keys = space.centred[general] if self.projection else space.centred[: self.eligible]
         self.projected_parents, self.projected_logits = nearest(
-            projected, keys, general, PROJECTED, self.mapper, self.generality[general]
+            self.projected, keys, general, PROJECTED, self.mapper, self.generality[general]
         )
-        self.projected = projected.astype(np.float16)  # Halves the second largest array.
 
     @property
     def size(self) -> int:
@@ -105,7 +104,7 @@ class FeatureContext:
             "neighbourhood cosine": space.cosine_with(partial(space.neighbourhood, "wide")),
             "generality margin": self.generality - self.generality[:eligible].max(),
         }
-        return features
+        return {name: column.astype(np.float32) for name, column in features.items()}
 
     @cached_property
     def list_features(self) -> dict[str, float]:

@@ -10,6 +10,7 @@ from taxograph.induce.hypernyms.ranker.sparse import Matrix, from_table, l1_norm
 from taxograph.vectors.table import unit
 
 NEIGHBOURS = 24
+LONG_LIST = 60_000  # From here, vectors that are derived from these are stored at half precision.
 MEAN_SHRINKAGE = 10  # Terms. The mean of a short list says little about what its terms share.
 NEIGHBOURHOODS = {"close": 6, "wide": NEIGHBOURS}  # About a family, and about a branch.
 NEIGHBOURHOOD_INVERSE_TEMPERATURE = 2  # Low, so that a neighbourhood is nearly a plain mean.
@@ -25,6 +26,7 @@ class ListEmbeddings:
         self.lengths = np.sqrt(np.einsum("ij,ij->i", vectors, vectors)).clip(1e-6)
         vectors /= self.lengths[:, None]
         self.centred = vectors
+        self.storage_type = np.float16 if len(vectors) > LONG_LIST else np.float32
         self.neighbours, self.similarity = nearest(
             vectors, vectors[:eligible], np.arange(eligible), NEIGHBOURS, mapper
         )

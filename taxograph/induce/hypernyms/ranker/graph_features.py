@@ -4,7 +4,6 @@ A term's own edges are taken out of every count, so that it looks the same wheth
 """
 
 import numpy as np
-from scipy import sparse
 
 from taxograph.induce.hypernyms.ranker.context import FeatureContext
 from taxograph.induce.hypernyms.ranker.neighbours import blocks, dots, nearest
@@ -64,12 +63,14 @@ class _Graph:
         finished = context.eligible < context.size
         self.known_votes = self.votes if finished or known is None else Votes(context, known)
         # Summed vectors of each term's children; the last row stands for all terms that have none.
-        parents = np.flatnonzero(self.children)
+        space, parents = context.embeddings, np.flatnonzero(self.children)
         self.sum_row = np.full(context.size, -1)
         self.sum_row[parents] = np.arange(len(parents))
-        with_empty = sparse.vstack([self.reversed[parents], Matrix((1, context.size), dtype=np.float32)])
-        self.child_sums = with_empty @ context.embeddings.centred
-        self.child_squares = np.einsum("ij,ij->i", self.child_sums, self.child_sums)
+        self.child_sums = np.zeros((len(parents) + 1, len(space.mean)), space.storage_type)
+        self.child_squares = np.zeros(len(parents) + 1, np.float32)
+        for rows in blocks(len(parents)):
+            self.child_sums[rows] = sums = self.reversed[parents[rows]] @ space.centred
+            self.child_squares[rows] = np.einsum("ij,ij->i", sums, sums)
         links = context.lexical.links
         self.linked = {name: edges.multiply(links[name].sign()).tocsr() for name in SIBLING_LINKS}
         self.linked_sums = {name: matrix.sum(axis=0) for name, matrix in self.linked.items()}

@@ -7,6 +7,7 @@ from typing import Any
 import numpy as np
 
 from taxograph.induce.hypernyms.ranker.sparse import Matrix
+from taxograph.parallel import trim_heap
 from taxograph.vectors.table import unit
 
 Mapper = Callable[..., Iterator[Any]]  # `map`, or `threaded`.
@@ -17,10 +18,14 @@ MAX_CLUSTERS, KMEANS_PASSES = 400, 2  # A rough partition is enough, since the p
 CACHED_ROWS = 32  # Their gathered keys stay in the processor's cache.
 
 
-def threaded(threads: int) -> Mapper:
+def threaded(threads: int, *, trim: bool) -> Mapper:
+    """With `trim`, each pass hands its freed memory back."""
+
     def mapper(function: Callable[[Any], Any], items: Iterable[Any]) -> Iterator[Any]:
         with ThreadPoolExecutor(threads) as pool:
             yield from pool.map(function, items)
+        if trim:
+            trim_heap()
 
     return mapper
 
@@ -49,7 +54,7 @@ def nearest(
         members, places = cluster
         pooled, pool = keys[places].T, among[places]
         for rows in np.array_split(members, len(members) // BLOCK + 1):
-            block = queries[rows] @ pooled
+            block = _single(queries[rows]) @ pooled
             if bias is not None:
                 block += bias[places]
             place = np.searchsorted(pool, rows).clip(max=len(pool) - 1)
@@ -70,11 +75,15 @@ def nearest(
 
 def _clusters(queries: np.ndarray, keys: np.ndarray) -> Iterator[tuple[np.ndarray, np.ndarray]]:
     """Queries that lie together, and the keys nearest to their centre."""
-    centres = queries[:: max(BLOCK // 2, len(queries) // MAX_CLUSTERS)]
+    centres = _single(queries[:: max(BLOCK // 2, len(queries) // MAX_CLUSTERS)])
     for _ in range(KMEANS_PASSES):
-        cluster = np.concatenate([(part @ centres.T).argmax(axis=1) for part in np.array_split(queries, 64)])
-        members = Matrix((np.ones(len(cluster), np.float32), (cluster, np.arange(len(cluster)))))
-        centres = unit(members @ queries)
+        cluster, sums = np.empty(len(queries), int), np.zeros_like(centres)
+        for rows in blocks(len(queries)):
+            part = _single(queries[rows])
+            cluster[rows] = (part @ centres.T).argmax(axis=1)
+            ends = cluster[rows], np.arange(len(rows))
+            sums += Matrix((np.ones(len(rows), np.float32), ends), shape=(len(centres), len(rows))) @ part
+        centres = unit(sums)
     pieces = np.array_split(centres, len(keys) // 10_000 + 1)  # Bounds the memory of each product.
     for number, closeness in enumerate(row for piece in pieces for row in piece @ keys.T):
         yield np.flatnonzero(cluster == number), np.sort(np.argpartition(closeness, -POOL)[-POOL:])
@@ -85,7 +94,12 @@ def dots(queries: list[np.ndarray], keys: np.ndarray, shortlist: np.ndarray) -> 
     found = np.empty((*shortlist.shape, len(queries)), np.float32)
     for start in range(0, len(shortlist), CACHED_ROWS):
         rows = slice(start, start + CACHED_ROWS)
-        found[rows] = keys[shortlist[rows]] @ np.stack([query[rows] for query in queries], axis=1).swapaxes(
-            1, 2
-        )
+        found[rows] = _single(keys[shortlist[rows]]) @ np.stack(
+            [query[rows] for query in queries], axis=1
+        ).swapaxes(1, 2)
     return np.moveaxis(found, 2, 0)
+
+
+def _single(vectors: np.ndarray) -> np.ndarray:
+    """BLAS has no half precision."""
+    return vectors.astype(np.float32, copy=False)

@@ -35,13 +35,14 @@ def projection_inputs(space: ListEmbeddings, rows: np.ndarray) -> np.ndarray:
 def project(projection: ParentProjection | None, space: ListEmbeddings) -> tuple[np.ndarray, np.ndarray]:
     """Without a projection, each term points at itself and none is more general than another."""
     generality = np.zeros(len(space.centred), np.float32)
-    if projection is None:
-        return INVERSE_TEMPERATURE * space.centred, generality
-    projected = np.empty_like(space.centred)
+    projected = np.empty(space.centred.shape, space.storage_type)
 
     def fill(rows: np.ndarray) -> None:
-        activations = projection.activations(projection_inputs(space, rows))
-        projected[rows], generality[rows] = projection.outputs(activations, space.centred[rows])
+        if projection is None:
+            projected[rows] = INVERSE_TEMPERATURE * space.centred[rows]
+        else:
+            activations = projection.activations(projection_inputs(space, rows))
+            projected[rows], generality[rows] = projection.outputs(activations, space.centred[rows])
 
     list(space.mapper(fill, blocks(len(generality))))
     return projected, generality - generality[: space.eligible].mean()

@@ -14,11 +14,11 @@ from taxograph.induce.hypernyms.protocol import ScoringRequest
 from taxograph.induce.hypernyms.ranked import RankedParents
 from taxograph.induce.hypernyms.ranker.context import FeatureContext
 from taxograph.induce.hypernyms.ranker.definition_features import definition_features
-from taxograph.induce.hypernyms.ranker.embeddings import ListEmbeddings
+from taxograph.induce.hypernyms.ranker.embeddings import LONG_LIST, ListEmbeddings
 from taxograph.induce.hypernyms.ranker.evidence import EdgeEvidence
 from taxograph.induce.hypernyms.ranker.known_edges import edge_matrix, rank_with_known
 from taxograph.induce.hypernyms.ranker.lexical import LexicalFeatures
-from taxograph.induce.hypernyms.ranker.neighbours import threaded
+from taxograph.induce.hypernyms.ranker.neighbours import blocks, threaded
 from taxograph.induce.hypernyms.ranker.pair_features import pair_table
 from taxograph.induce.hypernyms.ranker.projection import ParentProjection
 from taxograph.induce.hypernyms.ranker.rounds import ScoredShortlist, rank, second_round
@@ -47,7 +47,20 @@ class Ranker:
         self.vectors: np.ndarray | None = None  # If kept: the encoder's own, of the last request's terms.
 
     def score(self, request: ScoringRequest) -> RankedParents:
-        return self.second_round(request, self.first_round(request))
+        self.vectors = None
+        first = self.first_round(request)
+        ranked = self.second_round(request, first)
+        # Restored only now, when the second round has freed its memory.
+        if (
+            self.keep_vectors
+            and self.vectors is None
+            and (request.language == "en" or not first.context.projection)
+        ):
+            space = first.context.embeddings
+            self.vectors = np.empty(space.centred.shape, np.float16)
+            for rows in blocks(len(self.vectors)):
+                self.vectors[rows] = space.vectors(rows)
+        return ranked
 
     def first_round(self, request: ScoringRequest) -> FirstRound:
         english = as_english(request.phrases, request.language)
@@ -56,7 +69,8 @@ class Ranker:
             lexical = pool.submit(_lexical_features, request, english)
             vectors, projection = self._encode(request.phrases, english)
             with progress.stage("features"):
-                space = ListEmbeddings(vectors, request.eligible, threaded(cores(self.jobs)))
+                mapper = threaded(cores(self.jobs), trim=len(vectors) > LONG_LIST)
+                space = ListEmbeddings(vectors, request.eligible, mapper)
                 context = FeatureContext(
                     lexical.result(),
                     space,
@@ -76,9 +90,8 @@ class Ranker:
         weights = load_weights()
         default, multilingual = weights.recognises(self.encoder.encode([PROBE], jobs=1)[0])
         vectors = encode(self.encoder, english if default else phrases)
-        if self.keep_vectors and not (default and english is not phrases):
-            self.vectors = vectors.astype(np.float16)
         if multilingual:
+            self.vectors = vectors.astype(np.float16) if self.keep_vectors else None
             vectors = weights.space_map.blend(vectors, encode(load_encoder(), english))
         return vectors, weights.projection if default or multilingual else None
 

@@ -1,8 +1,9 @@
 """Sparse-matrix arithmetic that the features share."""
 
 import itertools
+from array import array
 from collections import defaultdict
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Hashable, Iterable, Iterator
 from typing import TypeAlias
 
 import numpy as np
@@ -12,17 +13,28 @@ Matrix: TypeAlias = sparse.csr_array
 SORTED_ROWS = 4096  # At once, since sorting takes several times the memory of the rows.
 
 
-def from_rows(rows: Sequence[Sequence[int]], width: int, values: Iterable[float] | None = None) -> Matrix:
-    starts = np.cumsum([0, *map(len, rows)], dtype=np.int32)
-    columns = np.fromiter(itertools.chain.from_iterable(rows), np.int32)
-    data = np.ones(len(columns), np.float32) if values is None else np.fromiter(values, np.float32)
-    return Matrix((data, columns, starts), shape=(len(rows), width))
+def from_rows(rows: Iterable[Iterable[int]], width: int | None = None) -> Matrix:
+    """Ones in each row's columns. Without a `width`, it is as wide as they need."""
+    columns, starts = array("i"), array("i", [0])
+    for row in rows:
+        columns.extend(row)
+        starts.append(len(columns))
+    indices = np.array(columns, np.int32)
+    shape = len(starts) - 1, indices.max(initial=0) + 1 if width is None else width
+    return Matrix((np.ones(len(columns), np.float32), indices, np.array(starts, np.int32)), shape=shape)
 
 
-def from_dicts(rows: Sequence[dict[int, float]], width: int) -> Matrix:
-    return from_rows(
-        [list(row) for row in rows], width, itertools.chain.from_iterable(row.values() for row in rows)
-    )
+def from_dicts(rows: Iterable[dict[int, float]], width: int) -> Matrix:
+    values = array("f")
+
+    def columns() -> Iterator[Iterable[int]]:
+        for row in rows:
+            values.extend(row.values())
+            yield row
+
+    matrix = from_rows(columns(), width)
+    matrix.data[:] = values
+    return matrix
 
 
 def from_table(columns: np.ndarray, values: np.ndarray, width: int) -> Matrix:
@@ -37,8 +49,7 @@ def from_table(columns: np.ndarray, values: np.ndarray, width: int) -> Matrix:
 def bag_of_items(items: Iterable[Iterable[Hashable]]) -> Matrix:
     """A column for each distinct item."""
     number: dict[Hashable, int] = defaultdict(itertools.count().__next__)
-    rows = [sorted(set(map(number.__getitem__, row))) for row in items]
-    return from_rows(rows, max(1, len(number)))
+    return from_rows(sorted(set(map(number.__getitem__, row))) for row in items)
 
 
 def row_numbers(matrix: Matrix) -> np.ndarray:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
 import numpy as np
+from scipy import sparse
 
 from taxograph.induce.hypernyms.phrases import Phrase, Words
 from taxograph.induce.hypernyms.ranker.lexical import LexicalFeatures
@@ -22,6 +23,7 @@ MAX_NGRAM = 5  # Words.
 FULL_AFFIX = 8  # A shared prefix or suffix of this many letters is no accident.
 CONJUNCT_WEIGHT = 0.5  # The head of one conjunct is the head of only a part of the term.
 GAPPED_MATCH = 1.5  # Words that a match of one modifier and the head counts as: less than two adjacent ones.
+PIECE = 5000  # Terms whose substrings are in memory at once.
 Index = dict[str, list[int]]
 
 
@@ -31,18 +33,12 @@ def string_features(phrases: Sequence[Phrase]) -> LexicalFeatures:
     )
     parts = phrase_index(phrases, lambda phrase: phrase.parts)
     modifiers = phrase_index(phrases, lambda phrase: [words[:-1] for words in phrase.parts or [phrase.head]])
-    heads = [list(_heads(phrase)) for phrase in phrases]
-    inside = [list(_ngrams(phrase.words)) for phrase in phrases]
     either = parts | whole
-    links = {
-        "head": _matches(heads, whole),
-        "head of part": _matches(heads, parts),
-        "inside": _matches(inside, whole),
-        "inside part": _matches(inside, parts),
-        "modifier": _matches(inside, modifiers),
-        "suffix": _matches([_suffixes(phrase.head[-1]) for phrase in phrases], either),
-        "prefix": _matches([_prefixes(phrase.words) for phrase in phrases], either),
-    }
+    pieces = [
+        _links(phrases[start : start + PIECE], start, len(phrases), whole, parts, modifiers, either)
+        for start in range(0, len(phrases), PIECE)
+    ]
+    links = {name: sparse.vstack([piece[name] for piece in pieces], format="csr") for name in pieces[0]}
     words = bag_of_items(phrase.words for phrase in phrases)
     stems = bag_of_items([word[:STEM] for word in phrase.words] for phrase in phrases)
     last = bag_of_items([part[-1] for part in phrase.parts or [phrase.head]] for phrase in phrases)
@@ -86,12 +82,41 @@ def phrase_index(phrases: Sequence[Phrase], names: Callable[[Phrase], Iterable[W
     return index
 
 
-def _matches(probes: Iterable[Iterable[tuple[str, float]]], index: Index) -> Matrix:
-    rows = [
-        {parent: weight for text, weight in row if text in index for parent in index[text] if parent != child}
-        for child, row in enumerate(probes)
-    ]
-    return from_dicts(rows, len(rows))
+def _links(
+    phrases: Sequence[Phrase],
+    start: int,
+    size: int,
+    whole: Index,
+    parts: Index,
+    modifiers: Index,
+    either: Index,
+) -> dict[str, Matrix]:
+    """For the terms from `start` on, in a list of `size`."""
+
+    def matches(probes: Iterable[Iterable[tuple[str, float]]], index: Index) -> Matrix:
+        rows = (
+            {
+                parent: weight
+                for text, weight in row
+                if text in index
+                for parent in index[text]
+                if parent != child
+            }
+            for child, row in enumerate(probes, start)
+        )
+        return from_dicts(rows, size)
+
+    heads = [list(_heads(phrase)) for phrase in phrases]
+    inside = [list(_ngrams(phrase.words)) for phrase in phrases]
+    return {
+        "head": matches(heads, whole),
+        "head of part": matches(heads, parts),
+        "inside": matches(inside, whole),
+        "inside part": matches(inside, parts),
+        "modifier": matches(inside, modifiers),
+        "suffix": matches((_suffixes(phrase.head[-1]) for phrase in phrases), either),
+        "prefix": matches((_prefixes(phrase.words) for phrase in phrases), either),
+    }
 
 
 def _heads(phrase: Phrase) -> Iterator[tuple[str, float]]:
