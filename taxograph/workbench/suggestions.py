@@ -45,7 +45,8 @@ class Suggestions:
                 theirs = {edge.child for edge in taxonomy.edges if edge.source != "ranker"}
                 self.parents = {
                     child: [
-                        Edge(child, s.id, s.score, s.source, evidence=s.evidence, model=s.model) for s in best
+                        Edge(child, int(s.id), s.score, s.source, evidence=s.evidence, model=s.model)
+                        for s in best
                     ]
                     for child, best in ranked.items()
                     if child not in theirs
