@@ -30,7 +30,7 @@ from taxograph.induce.naming.protocol import Namer
 from taxograph.llm.model import LanguageModel, language_model
 from taxograph.llm.names import group_namer
 from taxograph.llm.parents import parent_scorer
-from taxograph.model import Corpus, Provenance, Taxonomy, tidy
+from taxograph.model import Corpus, Provenance, Taxonomy, fold, tidy
 from taxograph.read.corpora.corpus import read_corpus
 from taxograph.read.terms import ListedTerm, read_term_table, read_terms
 from taxograph.terms.extraction import MinedTerm, extract_terms
@@ -135,6 +135,7 @@ def induce_hypernyms(
             invent=True if mined and invent_headings is None else invent_headings,
             given=given,
             keep_edges=bool(mined) or min_score is not None,
+            root_listed=root is not None and any(fold(row.name) == fold(root) for row in rows or ()),
             attach_all=attach_all,
             seed=seed,
         )

@@ -126,3 +126,9 @@ def test_a_long_list_is_cut_into_blocks_and_each_term_is_in_one_family(monkeypat
     assert len(tops) <= grouping.MAX_TOP
     assert sorted(np.concatenate(families)) == list(range(600))
     assert sum(np.bincount(kinds[rows]).max() for rows in families) > 0.9 * 600
+
+
+def test_a_root_in_the_list_says_that_the_other_parents_are_there_too():
+    terms = [*TERMS, "sea eagle"]
+    assert invented(tg.induce_hypernyms(terms, root="stock"))
+    assert not invented(tg.induce_hypernyms([*terms, "stock"], root="stock"))

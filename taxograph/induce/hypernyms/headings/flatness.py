@@ -10,6 +10,8 @@ from taxograph.terms.noun_phrases import HEAD_FIRST
 
 # Of `parent_evidence`. Lists of leaves had up to .16, or .24 under a root, and whole hierarchies .28 or more.
 FLAT_BELOW, FLAT_BELOW_WITH_ROOT = 0.22, 0.25
+# A list that holds its own root mostly holds its other parents too, even where the ranker misses them.
+FLAT_BELOW_WITH_LISTED_ROOT = 0.02
 SURE = 0.65  # In a flat list, a lower score mostly marks a sibling.
 # A listed term that several others choose as their parent is the user's own heading.
 HEADING_CHILDREN, HEADING_SCORE = 3, 0.42
@@ -18,7 +20,9 @@ MIN_VOWELS = 0.15  # Their share of a word's letters.
 TOKEN_SAMPLE = 500
 
 
-def is_flat(taxonomy: Taxonomy) -> bool:
+def is_flat(taxonomy: Taxonomy, *, root_listed: bool) -> bool:
+    if root_listed:
+        return parent_evidence(taxonomy) < FLAT_BELOW_WITH_LISTED_ROOT
     return parent_evidence(taxonomy) < (FLAT_BELOW if taxonomy.root is None else FLAT_BELOW_WITH_ROOT)
 
 

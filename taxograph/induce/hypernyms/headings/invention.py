@@ -26,6 +26,7 @@ class HeadingSettings:
     invent: bool | None = None  # None: where the list needs it.
     given: Sequence[str] = ()  # The user's own headings.
     keep_edges: bool = False  # The user chose the cut-off.
+    root_listed: bool = False
     attach_all: bool = False
     seed: int = 0
 
@@ -52,7 +53,7 @@ def with_headings(
         return HeadingDraft(taxonomy, list(filter(flatness.is_attested, taxonomy.edges))).finished(
             attach_all=settings.attach_all
         )
-    flat = len(names) <= 2 or flatness.is_flat(taxonomy)
+    flat = len(names) <= 2 or flatness.is_flat(taxonomy, root_listed=settings.root_listed)
     draft = HeadingDraft(
         taxonomy, flatness.credible_edges(taxonomy) if flat and not settings.keep_edges else None
     )

@@ -16,6 +16,7 @@ from taxograph.vectors.table import unit
 MEMBERS = 32  # That a namer sees of each cluster.
 # A heading that is expected to cover less is worse than none, or than the heading above it.
 MIN_COVERAGE, MIN_COVERAGE_UNDER_HEADING = 0.38, 0.45
+MIN_COVERAGE_IF_MAPPED = 0.55  # The scorer is too sure of another encoder's vectors.
 MIN_COVERAGE_OF_LISTED = 0.7  # One of the terms themselves is more often a sibling than a heading.
 # The default encoder's cosine between a family and a heading, below which it leaves, and from which it joins.
 STAYS, JOINS = 0.3, 0.32
@@ -67,7 +68,7 @@ def invent_headings(
         for cluster, name in names.items()
         if heading_key(name.text) not in listed or not _is_poor(name, MIN_COVERAGE_OF_LISTED)
     }
-    top.children = list(_pruned(clusters, names, MIN_COVERAGE))
+    top.children = list(_pruned(clusters, names, MIN_COVERAGE if is_default else MIN_COVERAGE_IF_MAPPED))
     if is_default:
         _rehome(top, names, describe, context)
         _absorb(top, names, describe, context)
@@ -127,7 +128,7 @@ def _pruned(
     for cluster in clusters:
         if cluster in names and _is_poor(names[cluster], least):
             del names[cluster]
-        below = MIN_COVERAGE_UNDER_HEADING if cluster in names else least
+        below = max(least, MIN_COVERAGE_UNDER_HEADING) if cluster in names else least
         cluster.children = list(_pruned(cluster.children, names, below))
         yield from [cluster] if cluster in names else cluster.children or [cluster]
 
