@@ -12,7 +12,7 @@ from typing import Any
 import numpy as np
 
 from taxograph import parallel, progress
-from taxograph.api.files import read_taxonomy
+from taxograph.api.files import read_taxonomy, with_sources
 from taxograph.api.headings import add_headings
 from taxograph.errors import SettingsError
 from taxograph.induce.hypernyms import induction, zafar
@@ -142,6 +142,7 @@ def induce_hypernyms(
         taxonomy = add_headings(
             taxonomy, wanted, concepts, ranker, default_model=not encoder, namer=group_namer(namer, llm)
         )
+    taxonomy = with_sources(taxonomy, terms, corpus, known, headings, vectors)
     if documents is None:
         return taxonomy
     taxonomy = taxonomy if excerpts else redacted(taxonomy, excerpts=False)

@@ -72,14 +72,12 @@ def command(terms: str | None, name: str | None, replace: bool, store: str | Non
         raise click.UsageError("Give TERMS, or --corpus to mine them from")
 
     def build() -> "tg.Taxonomy":
-        from taxograph.api.files import with_sources
-
         if settings["known"] is not None:
             with tg.open_store(store) as opened, suppress(NotFoundError):  # Then it names a file.
                 settings["known"] = opened.load(settings["known"], artifacts=False, documents=False)
         taxonomy = tg.induce_hypernyms(terms, **settings)
         stop_if_dry_run(settings["llm"])
-        return with_sources(taxonomy, *(settings[key] for key in ("corpus", "known", "headings", "vectors")))
+        return taxonomy
 
     name, taxonomy = build_and_save(build, source=source, name=name, replace=replace, store=store)
     loose = sum(term.id not in taxonomy.parents and term.id != taxonomy.root for term in taxonomy.terms)
