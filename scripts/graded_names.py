@@ -58,7 +58,13 @@ TERM_LISTS = ("kbpedia_products-1", "kbpedia_products-2", "kbpedia_general-1", "
 LIST_SIZE, FAMILY_SIZES = 190, range(4, 14)
 MAX_DOCUMENTS = 6000
 SHOWN, SHOWN_CHARACTERS = 10, 110
-SHEETS = 5
+SHEETS = 7
+
+QUESTION = """Grade each name from 0 to 9: how many of nine random members a reader would expect under it.
+Give 0 if it would fit the whole collection, or is vague, garbled or in the wrong sense. Take off 2 or 3 if it
+would fit the neighbouring groups as well, and 1 or 2 for awkward wording. For each group write one line: its
+id, then number:grade for each name that earns 2 or more.
+"""
 
 Tree = dict[str, Any]
 
@@ -208,7 +214,7 @@ def ask(data: str, cache: str, folder: str) -> None:
     encode, trees = VectorCache(Path(cache)), [_topic_tree(Path(data), name) for name in TREES]
     trees += [_regrouped(tree, n, Path(data), encode) for tree in trees for n in REGROUPINGS]
     trees += [_term_tree(Path(data), name, trees, encode) for name in TERM_LISTS + PARENT_LISTS]
-    sheets: list[list[str]] = [[] for _ in range(SHEETS)]
+    sheets: list[list[str]] = [[QUESTION] for _ in range(SHEETS)]
     for tree in sorted(trees, key=lambda tree: -len(tree["groups"])):
         questions = _questions(tree, request_of(tree, trees, Path(data), encode))
         min(sheets, key=len).extend([f"# Collection {tree['corpus']}\n", *questions])

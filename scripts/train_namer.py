@@ -28,7 +28,8 @@ from taxograph.induce.naming.namer import described
 from taxograph.induce.naming.phrases import shared_phrases
 from taxograph.induce.naming.profiles import Profiles
 from taxograph.induce.naming.protocol import MAX_MEMBERS, Group, NamingRequest
-from taxograph.induce.naming.scorer import CoverageScorer, scorer_file
+from taxograph.induce.naming.scorer import CoverageScorer, load_scorer, scorer_file
+from taxograph.induce.naming.selection import pairings
 from taxograph.induce.naming.vocabulary import HeadingVocabulary, load_vocabulary
 from taxograph.induce.naming.words import heading_key
 
@@ -164,6 +165,22 @@ def graded(data: Path, encode: VectorCache, *, with_encoder: bool) -> Iterator[t
                 yield tree["corpus"], {name: values[known] for name, values in columns.items()}
 
 
+def pair_weights(data: Path, encode: VectorCache) -> np.ndarray:
+    """`selection.PAIR_WEIGHTS`, from the graded pairs that the saved scorer would propose."""
+    trees, rows = json.loads(gzip.decompress(GRADES.read_bytes())), []
+    for tree in trees:
+        grades = {group["key"]: group.get("grades", {}) for group in tree["groups"] if group.get("pairs")}
+        profiles = Profiles(request_of(tree, trees, data, encode), load_vocabulary())
+        for profile, names, found in described(profiles) if grades else ():
+            logits, given = (
+                load_scorer(with_encoder=True).logits(found.columns),
+                grades.get(profile.group.key, {}),
+            )
+            pairs = (pair for pair in pairings(names, logits, found.affinity, profiles) if pair.text in given)
+            rows += [(1, pair.coverages[0], pair.gain, given[pair.text] / MAX_GRADE) for pair in pairs]
+    return np.linalg.lstsq(np.array(rows)[:, :-1], np.array(rows)[:, -1])[0]
+
+
 def joined(tables: Sequence[Table]) -> Table:
     return {name: np.concatenate([table[name] for table in tables]) for name in tables[0]}
 
@@ -230,6 +247,7 @@ def main(data: str, cache: str) -> None:
         judged = joined([table for _, table in graded(Path(data), encode, with_encoder=with_encoder)])
         fit(derived, judged).save(file := scorer_file(with_encoder=with_encoder))
         print(f"{file.name}: {len(derived['weight']):,} derived and {len(judged['grade']):,} graded examples")
+    print("Weights for pairs:", pair_weights(Path(data), encode).round(2))
 
 
 if __name__ == "__main__":
