@@ -166,7 +166,7 @@ def graded(data: Path, encode: VectorCache, *, with_encoder: bool) -> Iterator[t
 
 
 def pair_weights(data: Path, encode: VectorCache) -> np.ndarray:
-    """`selection.PAIR_WEIGHTS`, from the graded pairs that the saved scorer would propose."""
+    """A fit for `selection.PAIR_WEIGHTS`, from the graded pairs that the saved scorer would propose."""
     trees, rows = json.loads(gzip.decompress(GRADES.read_bytes())), []
     for tree in trees:
         grades = {group["key"]: group.get("grades", {}) for group in tree["groups"] if group.get("pairs")}

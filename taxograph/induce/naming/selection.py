@@ -14,7 +14,7 @@ from taxograph.vectors.table import unit
 
 AFFINITY_SLOPE = 14.0  # How fast a member's log odds of being covered rise with its cosine to the name.
 # A pair's coverage, by least squares on 1,900 graded pairs: the intercept, and the weights of its first
-# name's coverage and of the second's gain.
+# name's coverage and of the second's gain. They depend on the scorer; training prints a fresh fit.
 PAIR_WEIGHTS = 0.16, 0.78, 1.17
 # The coverage that "X and Y" must add to be worth its length. A parent is more often two things.
 PAIR_COST, PARENT_PAIR_COST = 0.11, 0.07
