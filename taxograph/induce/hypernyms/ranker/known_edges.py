@@ -13,7 +13,8 @@ from taxograph.induce.hypernyms.ranker.table import FeatureTable
 
 MIN_EXAMPLES = 10  # Fewer would only be learned by heart.
 MAX_EXAMPLES = 4000  # Bounds the time on a large taxonomy.
-EPOCHS, STEPS = 20, (40, 300)  # The steps that the epochs come to are kept within this range.
+EPOCHS, MAX_STEPS = 20, 300
+MIN_STEPS, MIN_PLACING_STEPS = 16, 40  # With more, the few edges of a review are overfitted.
 RATE, DECAY = 1e-3, 3.0  # A quarter of the rate of training, so that little is forgotten.
 
 
@@ -28,7 +29,9 @@ def leaves(edges: Matrix) -> np.ndarray:
     return np.flatnonzero((edges.sum(axis=1) > 0) & (edges.sum(axis=0) == 0))
 
 
-def fine_tune(network: Network, table: FeatureTable, known: Matrix, rows: np.ndarray) -> Network:
+def fine_tune(
+    network: Network, table: FeatureTable, known: Matrix, rows: np.ndarray, min_steps: int
+) -> Network:
     """Each of `rows` is an example: the table describes it as if it had not been placed yet."""
     if len(rows) < MIN_EXAMPLES:
         return network
@@ -36,7 +39,7 @@ def fine_tune(network: Network, table: FeatureTable, known: Matrix, rows: np.nda
     allowed = table.shortlist[rows] >= 0
     correct = allowed & (gather(known, rows, table.shortlist[rows]) > 0)
     examples = TrainingExamples(table.inputs(rows)[1], allowed, correct, np.ones(len(rows)))
-    steps = int(np.clip(EPOCHS * len(rows) // BATCH, *STEPS))
+    steps = int(np.clip(EPOCHS * len(rows) // BATCH, min_steps, MAX_STEPS))
     return train(network, examples, steps=steps, rate=RATE, decay=DECAY)
 
 
@@ -45,5 +48,8 @@ def rank_with_known(
 ) -> ScoredShortlist:
     table = graph_table(context, prior, known)
     if context.eligible < context.size:
-        return rank(context, table, fine_tune(network, table, known, leaves(known)), context.eligible)
-    return rank(context, table, fine_tune(network, table, known, np.flatnonzero(known.sum(axis=1))))
+        placing = fine_tune(network, table, known, leaves(known), MIN_PLACING_STEPS)
+        return rank(context, table, placing, context.eligible)
+    return rank(
+        context, table, fine_tune(network, table, known, np.flatnonzero(known.sum(axis=1)), MIN_STEPS)
+    )
