@@ -12,7 +12,7 @@ REQUESTS = "requests.jsonl"
 
 
 class BatchFolder:
-    """Every other `.jsonl` file in the folder is read as a batch's output."""
+    """Every other `.jsonl` or `.json` file in the folder is read as a batch's output."""
 
     last_error = "the batch's output holds an error for it"
 
@@ -51,7 +51,7 @@ class BatchFolder:
         )
 
     def _completions(self) -> Iterator[tuple[str, Any]]:
-        for path in sorted(self.folder.glob("*.jsonl")):
+        for path in sorted(self.folder.glob("*.json*")):
             for number, line in enumerate(path.read_bytes().splitlines(), 1):
                 try:
                     if line.strip() and "body" not in (row := json.loads(line)):

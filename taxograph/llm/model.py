@@ -65,6 +65,7 @@ class LanguageModel:
     concurrency: int = field(default=4, kw_only=True)
     timeout: float = field(default=300, kw_only=True)
     cost: Cost = field(default_factory=Cost, init=False)
+    _last_error: str = field(default="", init=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.name.strip():
@@ -84,7 +85,9 @@ class LanguageModel:
         if self.batch is not None:
             transport.answers([*probes, *requests])  # One batch, not two.
         score = self._screen(test, transport) if test else 1.0
-        return transport.answers(requests), score
+        answers = transport.answers(requests)
+        self._last_error = transport.last_error
+        return answers, score
 
     def refuse(self, reason: str) -> NoReturn:
         raise ModelError(
@@ -97,6 +100,7 @@ class LanguageModel:
         progress.note(f"{self.name} gave {plural(used, noun)}")
         if fallbacks:
             causes = ", ".join(f"{count:,} {cause}" for cause, count in fallbacks.most_common())
+            causes += f" ({self._last_error})" if fallbacks["no answer"] else ""
             warn(f"{plural(fallbacks.total(), noun)} fell back to the built-in result: {causes}")
 
     def _screen(self, test: ScreeningTest, transport: Transport) -> float:

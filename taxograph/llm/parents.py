@@ -11,7 +11,7 @@ import numpy as np
 from taxograph import progress
 from taxograph.errors import SettingsError
 from taxograph.induce.hypernyms.protocol import ParentScorer, ScoredParent, ScoringRequest
-from taxograph.induce.hypernyms.selection import choose
+from taxograph.induce.hypernyms.selection import MIN_RUNNER_UP, choose
 from taxograph.llm.messages import Answer
 from taxograph.llm.model import LanguageModel, language_model
 from taxograph.llm.parent_prompts import SCREENING_TEST, ParentPrompts, answer_map
@@ -65,12 +65,12 @@ class LanguageModelScorer:
             cause in ("not in the list", "left out") for c, cause in failures.items() if c not in choices
         )
         weight = MAX_WEIGHT * test_score**TEST_EXPONENT * len(choices) / (len(choices) + invalid)
-        weight *= self._trust(choices, sure | hidden, settled)
+        weight *= self._trust(request, choices, sure | hidden)
         for child in _closing_cycles(choices, request):
             del choices[child]
             failures[child] = "closed a cycle"
         fallbacks = Counter(failures[child] for child in asked if child not in choices)
-        self.model.report(len(asked) - fallbacks.total(), "parent", fallbacks)
+        self.model.report(sum(choices.get(child) is not None for child in asked), "parent", fallbacks)
         return {
             child: self._mixed(request, child, choices[child], weight)
             if child in choices and child not in settled
@@ -97,22 +97,33 @@ class LanguageModelScorer:
                     context = min(context, (needed + sent.answer_tokens) // 2)
         return choices, failures, test_score
 
-    def _trust(self, choices: Choices, sure: Mapping[int, int], settled: Mapping[int, int]) -> float:
-        """From 0 to 1. A choice below the sure parent agrees with it too."""
-        parent = {**settled, **choices}
+    def _trust(self, request: ScoringRequest, choices: Choices, sure: Mapping[int, int]) -> float:
+        """From 0 to 1, by the worse of two checks. The second also works on a list with no sure edge."""
+        parent = {**dict(request.known), **choices}
 
-        def agrees(child: int) -> bool:
+        def agrees(child: int) -> bool:  # So does a choice just below the sure parent.
             above = parent[child]
             return sure[child] in (above, parent.get(above) if above is not None else None)
 
-        agreed = [agrees(child) for child in sure if child in choices]
-        agreement = (sum(agreed) + PRIOR_EDGES * FULL_AGREEMENT) / (len(agreed) + PRIOR_EDGES)
-        found = f"agrees with {sum(agreed):,} of the {len(agreed):,} edges that we are sure of"
-        if agreement < MIN_AGREEMENT:
-            self.model.refuse(f"it {found}")
-        if agreed:
-            progress.note(f"{self.model.name} {found}")
-        return min(1.0, (agreement - MIN_AGREEMENT) / (FULL_AGREEMENT - MIN_AGREEMENT))
+        def is_plausible(child: int) -> bool:
+            return any(p.parent == choices[child] and p.score >= MIN_RUNNER_UP for p in request.ranked[child])
+
+        placed = [child for child in request.children if choices.get(child) not in (None, request.root)]
+        checks = {
+            "it agrees with {} of the {} edges that we are sure of": [
+                agrees(c) for c in sure if c in choices
+            ],
+            "the ranker finds {} of its {} parents plausible": list(map(is_plausible, placed)),
+        }
+        worst = FULL_AGREEMENT
+        for words, results in checks.items():
+            finding = words.format(f"{sum(results):,}", f"{len(results):,}")
+            worst = min(worst, (sum(results) + PRIOR_EDGES * FULL_AGREEMENT) / (len(results) + PRIOR_EDGES))
+            if worst < MIN_AGREEMENT:
+                self.model.refuse(finding)
+            if results:
+                progress.note(f"{self.model.name}: {finding}")
+        return (worst - MIN_AGREEMENT) / (FULL_AGREEMENT - MIN_AGREEMENT)
 
     def _mixed(
         self, request: ScoringRequest, child: int, choice: int | None, weight: float

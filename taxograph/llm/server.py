@@ -61,16 +61,21 @@ class ChatServer:
                     f"{self.place} refuses the model {self.model!r} ({self._describe(error)}); "
                     "check its name, OPENAI_BASE_URL and OPENAI_API_KEY"
                 ) from None  # The cause may quote the key.
-            except (openai.APIError, ValueError) as error:
+            except ValueError:
+                self.last_error = "its reply is not JSON, as from a sign-in page"
+                return Answer(failure="no answer")
+            except openai.APIError as error:
                 self.last_error = self._describe(error)
                 is_too_long = isinstance(error, openai.APIStatusError) and _TOO_LONG.search(self.last_error)
                 return Answer(failure="too long" if is_too_long else "no answer")
             if not isinstance(completion, dict) or not completion.get("choices"):
-                return Answer(failure="malformed")
+                self.last_error = self._describe(completion)
+                return Answer(failure="no answer")
             read = (completion.get("usage") or {}).get("prompt_tokens") or 0
             if MIN_CONTEXT_TOKENS <= read <= TRUNCATED_SHARE * request.prompt_tokens:
                 return Answer(failure="too long")
-            self._cache.put(self._key(request), {"choices": completion["choices"]})
+            if parse_completion(completion).failure != "malformed":  # Another try may do better.
+                self._cache.put(self._key(request), {"choices": completion["choices"]})
         return parse_completion(completion)
 
     def _complete(self, request: Request) -> Any:
@@ -88,7 +93,7 @@ class ChatServer:
     def _key(self, request: Request) -> str:
         return request.digest(f"{self.place} {self.model}")
 
-    def _describe(self, error: Exception) -> str:
+    def _describe(self, error: object) -> str:
         """A server may quote the key that it turns down, whole or in part."""
         if isinstance(error, openai.AuthenticationError):
             return "the key is not accepted"

@@ -12,7 +12,7 @@ from taxograph.terms.hearst import DEFINITION, Pair, find_pairs, glossary_entry,
 from taxograph.terms.languages import articles, lemmatizer
 from taxograph.terms.noun_phrases import HEAD_FIRST, noun_phrases, role, truecased
 from taxograph.terms.singular import singular
-from taxograph.terms.tokens import clean, join_words, split_sentences, split_words
+from taxograph.terms.tokens import clean, join_words, split_sentences, split_words, without_ending
 
 MAX_WORDS = 4
 MAX_CHARACTERS = 80
@@ -66,10 +66,10 @@ def term_key(term: str, language: str) -> str:
 
 @lru_cache(maxsize=200_000)
 def _word_key(word: str, language: str) -> str:
-    if word[:-1].isupper() and len(word) > 2:  # CPUs, but also DOS.
-        return word.removesuffix("s").lower().replace("-", "")
+    if (word := without_ending(word)).isupper():  # DOS is no plural.
+        return word.lower().replace("-", "")
     lemma = singular if language == "en" else lemmatizer(language)
-    return "".join(map(lemma, word.lower().removesuffix("'s").split("-")))
+    return "".join(map(lemma, word.lower().split("-")))
 
 
 def count_candidates(shard: Shard, language: str) -> CorpusCounts:

@@ -36,15 +36,15 @@ MIN_EXPANSION_SHARE = 0.5  # An acronym joins only its usual expansion.
 
 # Adjectives that judge, count or compare, and so make no kind of thing.
 _GENERAL_ADJECTIVES = """
-actual additional arbitrary available average best better broad certain clear common comparable competitive
-complete comprehensive considerable consistent corresponding critical crucial current different diverse
-earlier early easy effective efficient entire essential exact existing extensive extra final first following
-full further future good great greater higher important improved increased initial interesting key larger
-last later limited little lower main major minor modern multiple necessary new next notable novel numerous
-old older original overall particular popular possible potential powerful practical present previous prior
-promising proposed recent related relevant remarkable resulting rich second separate significant similar
-simple single small smaller special specific strong substantial successful sufficient suitable superior
-third traditional typical underlying unique useful usual whole wide
+actual additional arbitrary available awful average bad best better broad certain clear common comparable
+competitive complete comprehensive considerable consistent corresponding critical crucial current different
+diverse earlier early easy effective efficient entire essential exact existing extensive extra final first
+following full further future good great greater higher important improved increased initial interesting key
+larger last later limited little lower main major minor modern multiple necessary new next notable novel
+numerous old older original overall particular popular possible potential powerful practical present
+previous prior promising proposed recent related relevant remarkable resulting rich second separate
+significant similar simple single small smaller special specific strong substantial successful sufficient
+suitable superior third traditional typical underlying unique useful usual whole wide
 """
 _NON_CLASSIFYING = frozenset(_GENERAL_ADJECTIVES.split())
 
@@ -204,6 +204,8 @@ def termhood(
 def _is_well_formed(words: list[str], candidate: TermCandidate, language: str) -> bool:
     if role(words[0], language) == "break" and len(words) > 1:
         return False
+    if not candidate.is_headword and any(is_stop_word(word, language) for word in (words[0], words[-1])):
+        return False  # In capitals, for emphasis.
     if language != "en":
         return bool(candidate.definition) or candidate.independent >= MIN_INDEPENDENT * candidate.occurrences
     if len(words) == 1 and words[0].islower():

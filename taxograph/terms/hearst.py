@@ -147,7 +147,10 @@ def _around(match: re.Match[str], language: str) -> list[tuple[str, str, str]]:
         start -= start > 0 and before[start - 1].removesuffix("'") in articles(language)
         # In "the goal of parsing is a tree", the subject is not "parsing".
         opens_clause = start == 0 or before[start - 1] in (",", ";", ":", "that")
-        return [(subject, phrase_after(after, language)[0], DEFINITION)] if opens_clause else []
+        # "The system is a flexible package" speaks of one system, not of the kind.
+        is_particular = before[start : start + 1] == ["the"] and subject.islower() and " " not in subject
+        is_definition = opens_clause and not is_particular
+        return [(subject, phrase_after(after, language)[0], DEFINITION)] if is_definition else []
     hypernym = phrase_before(match["inside"].split() if kind == "inside" else before, language)[0]
     pattern = "such ... as" if kind == "inside" else match[0].lower()
     return [(item, hypernym, pattern) for item in _list_after(after, language)]

@@ -72,7 +72,7 @@ def _is_common_word(text: str, languages: Collection[str]) -> bool:
     )
 
 
-def is_meant(label: SearchLabel, tokens: Sequence[str], at: int, language: str) -> bool:
+def is_meant(label: SearchLabel, tokens: Sequence[str], at: int, text: str, language: str) -> bool:
     """Whether the one token that matched a label with a `caution` stands for it."""
     word, before = tokens[at], tokens[at - 1] if at else "."
     after = tokens[at + 1 : at + 3]
@@ -86,6 +86,8 @@ def is_meant(label: SearchLabel, tokens: Sequence[str], at: int, language: str) 
         2, len(tokens) / 2
     ):
         return False  # A text in capitals.
+    if len(word) == 1 and not re.search(rf"(?<![\w&-]){word}(?![\w&+#-])", text):  # R&D, C-section
+        return False
     if len(word) == 1 and (word == "I" or (after[:1] == ["."] and _is_initial(tokens, at))):
         return False
     is_plain_capital = word.istitle() and is_stop_word(word, language)

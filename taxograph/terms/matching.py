@@ -5,7 +5,7 @@ from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any, Generic, TypeVar
 
-from taxograph.terms.tokens import split_words
+from taxograph.terms.tokens import split_words, without_ending
 
 T = TypeVar("T")
 CACHED_CHUNKS = 500_000
@@ -71,9 +71,7 @@ class PhraseMatcher(Generic[T]):
     def _word_key(self, token: str) -> str:
         if token == "&":
             return "and"
-        if token[:-1].isupper() and len(token) > 2:  # CPUs
-            token = token.removesuffix("s")
-        return self._lemma(token.casefold().removesuffix("'s")) or token
+        return self._lemma(without_ending(token).casefold()) or token
 
 
 class _Cache(dict[str, T]):

@@ -25,6 +25,8 @@ def role(word: str, language: str) -> str:
         is_stop_word(word, language) and (len(word) < 2 or not word.isupper())
     ):
         return "break"
+    if word == "I" or ("/" in word and all(is_stop_word(part, language) for part in word.split("/"))):
+        return "break"
     if language != "en" or (word != lower and "-" not in word):
         return "noun"
     usage = load_wordnet().usage(lower)
@@ -75,7 +77,7 @@ def noun_phrases(words: Sequence[str], language: str) -> Iterator[tuple[int, int
         if kind == "noun" and not (end > start and _starts_clause(words[at : at + 2], language)):
             end = at + 1
         elif (kind != "modifier" and not _joins(words, at, language)) or (
-            end > start and word.endswith("ed")
+            end > start and word.endswith(("ed", "ing"))
         ):
             if end > start:
                 yield start, end

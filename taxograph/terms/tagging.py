@@ -73,7 +73,9 @@ class Tagger:
         if any(len(labels) > 1 or labels[0].caution for _, _, labels in matches):
             tokens = self.matcher.tokens(text)
             matches = [
-                (a, b, meant) for a, b, labels in matches if (meant := self._meant(labels, tokens, a, b))
+                (a, b, meant)
+                for a, b, labels in matches
+                if (meant := self._meant(labels, text, tokens, a, b))
             ]
         counts: dict[int, int] = {}
         ambiguous = []
@@ -87,18 +89,22 @@ class Tagger:
                 counts[term] = counts.get(term, 0) + 1
         return counts
 
-    def _meant(self, labels: list[SearchLabel], tokens: list[str], start: int, end: int) -> list[SearchLabel]:
+    def _meant(
+        self, labels: list[SearchLabel], text: str, tokens: list[str], start: int, end: int
+    ) -> list[SearchLabel]:
         """One label a term: those spelled most like the text, and among them the preferred ones."""
         labels = [
-            label for label in labels if not label.caution or is_meant(label, tokens, start, self.language)
+            label
+            for label in labels
+            if not label.caution or is_meant(label, tokens, start, text, self.language)
         ]
         if len(labels) < 2:
             return labels
         written = "".join(tokens[start:end])
 
         def closeness(label: SearchLabel) -> tuple[bool, ...]:
-            text = "".join(self.matcher.tokens(label.text))
-            return text == written, text[0] == written[0], text.lower() == written.lower(), label.preferred
+            own = "".join(self.matcher.tokens(label.text))
+            return own == written, own[0] == written[0], own.lower() == written.lower(), label.preferred
 
         best = max(map(closeness, labels))
         return list({label.term: label for label in labels if closeness(label) == best}.values())

@@ -32,7 +32,9 @@ LETTER = f"(?:[^\\W_{UNSPACED}]|[{_MARKS}])"
 _WORD = f"{LETTER}+(?:[-_'&]{LETTER}+)*(?:\\+\\+|#(?!\\w))?"
 _PIECE = re.compile(f"([{UNSPACED}]|{_WORD})|.")
 # With the symbols inside names, as in TCP/IP, X.25 and .NET, and with punctuation.
-_WORD_OR_MARK = re.compile(rf"[{UNSPACED}]|(?:^\.(?=[A-Za-z]{{2}}))?{_WORD}(?:[./]{_WORD})*|[^\s\"“”]")
+_WORD_OR_MARK = re.compile(
+    rf"[{UNSPACED}]|(?:(?<![^/(\"])\.(?=[A-Za-z]{{2}}))?{_WORD}(?:[./]{_WORD})*|[^\s\"“”]"
+)
 _SENTENCE_END = re.compile(r"(?<!\be\.g\.)(?<!\bi\.e\.)(?<=[.!?])\s+(?=[^a-z])|\n\s*\n")
 _PLAIN_MARKS = str.maketrans("’‘\u2010\u2011\u2013", "''---", "\xad®™")
 _PLAIN = re.compile(r"([a-zA-Z0-9]{1,25}(?:-[a-zA-Z0-9]{1,25}){0,2})([.,:;?!)]?)")
@@ -77,6 +79,12 @@ def _words_and_marks(chunk: str) -> list[str]:
         return ["@"]
     chunk = unicodedata.normalize("NFKC", chunk[:_MAX_CHUNK].translate(_PLAIN_MARKS))
     return [part for word in _WORD_OR_MARK.findall(chunk) for part in _without_elision(word)]
+
+
+def without_ending(word: str) -> str:
+    """Less a possessive, and less the plural of an acronym, which no dictionary has."""
+    word = word.removesuffix("'s")
+    return word.removesuffix("s") if len(word) > 2 and word[:-1].isupper() else word
 
 
 def _without_elision(word: str) -> list[str]:

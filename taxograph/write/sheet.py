@@ -112,7 +112,10 @@ def workbook(rows: Rows) -> bytes:
     for number, row in enumerate(chain(top, rest), 1):
         if number > MAX_ROWS or any(isinstance(value, str) and len(value) > MAX_CELL for value in row):
             sheet.close()
-            raise InputError(f"Excel holds {MAX_ROWS:,} rows, and {MAX_CELL:,} characters a cell; write .csv")
+            limit = f"{MAX_ROWS:,} rows" if number > MAX_ROWS else f"{MAX_CELL:,} characters a cell"
+            raise InputError(
+                f"Row {number:,} does not fit: Excel holds {limit}; write .csv, which holds it all"
+            )
         sheet.append([cell(value) for value in row])
     book.save(data := io.BytesIO())
     return data.getvalue()

@@ -73,8 +73,8 @@ def test_wrong_answers_fall_back_and_are_counted(server):
     [
         (lambda *_: completion("Sure! Here are the parents."), "malformed"),
         (lambda *_: completion('{"brie": "che', "length"), "cut off"),
-        (lambda *_: (200, ["no", "completion"]), "malformed"),
-        (lambda *_: error(429, "Slow down"), "no answer"),
+        (lambda *_: (200, ["no", "completion"]), "no answer.*completion"),
+        (lambda *_: error(429, "Slow down"), "no answer.*Slow down"),
         (lambda *_: time.sleep(0.6), "no answer"),
     ],
 )
@@ -127,6 +127,21 @@ def test_a_model_that_contradicts_the_sure_edges_is_refused(server):
     server.parents = dict.fromkeys(many(300), "tool")
     with pytest.raises(tg.ModelError, match="refused: it agrees with"):
         induce(terms=server.parents, root="tool")
+
+
+def test_nonsense_on_a_flat_list_is_refused(server):
+    terms = "bleach apple pear milk butter bacon ham rice pasta soap onion carrot tea coffee salt sugar cod"
+    server.parents = dict.fromkeys(terms.split()[1:], "bleach")
+    with pytest.raises(tg.ModelError, match="refused: the ranker finds"):
+        induce(terms=terms.split(), root=None)
+
+
+def test_a_malformed_answer_is_asked_for_again_in_the_next_run(server):
+    server.fault = lambda *_: completion("Sure!")
+    with pytest.warns(tg.TaxographWarning, match="malformed"):
+        induce()
+    server.fault = lambda *_: None
+    assert dict(induce().pairs()) == GOLD
 
 
 def test_the_key_and_contact_details_go_nowhere(server, cli, tmp_path):

@@ -77,3 +77,8 @@ def test_a_mined_taxonomy_is_linked_to_its_documents_and_can_do_without_their_te
     texts = {path.stem: path.read_text() for path in tmp_path.glob("*.json")}
     assert [name for name, text in texts.items() if "translates code" in text] == ["all"]
     assert "202-555" not in texts["all"]
+
+
+def test_pronouns_and_emphasis_are_no_terms():
+    posts = [f"The reason I ask IS that YOU and/or the modem can NOT do it, post {n}." for n in range(4)]
+    assert mine(posts).keys() <= {"reason", "modem", "post"}

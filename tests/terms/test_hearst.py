@@ -47,6 +47,11 @@ def test_definitions_count_only_when_asked_for(text):
     assert pairs(text) == []
 
 
+def test_a_participle_ends_the_genus_and_one_particular_thing_is_not_defined():
+    assert pairs("Zorbix is a package allowing users to draw.", definitions=True) == [("zorbix", "package")]
+    assert pairs("The system is a package.", definitions=True) == []
+
+
 def test_the_object_of_a_preposition_is_not_defined():
     assert pairs("The output of parsing is a tree.", definitions=True) == []
 

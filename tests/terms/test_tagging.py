@@ -38,6 +38,8 @@ COMPUTING = vocabulary(
         ("An email or an E-Mail about the data-base", {"e-mail": 2, "database": 1}),
         ("The object oriented languages", {"object-oriented language": 1}),
         ("It is in C++, in C. And in C# too", {"C++": 1, "C": 1}),
+        ("The CPU's fan and SQL's rules", {"central processing unit": 1, "SQL": 1}),
+        ("A C-section, C&A and C#/.NET", {".NET": 1}),
         ("See part (c) by Arthur C. Clarke", {}),
         ("Over TCP/IP, with .NET and node.js, on the net", {"TCP/IP": 1, ".NET": 1, "Node.js": 1}),
         ("We go to it with sql", {"SQL": 1}),
