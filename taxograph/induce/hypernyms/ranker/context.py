@@ -6,10 +6,15 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from taxograph.induce.hypernyms.ranker.embeddings import NEIGHBOURS, ListEmbeddings
+from taxograph.induce.hypernyms.ranker.embeddings import LONG_LIST, NEIGHBOURS, ListEmbeddings
 from taxograph.induce.hypernyms.ranker.lexical import LexicalFeatures
 from taxograph.induce.hypernyms.ranker.neighbours import nearest
-from taxograph.induce.hypernyms.ranker.projection import INVERSE_TEMPERATURE, ParentProjection, project
+from taxograph.induce.hypernyms.ranker.projection import (
+    INVERSE_TEMPERATURE,
+    ParentProjection,
+    project,
+    project_all,
+)
 from taxograph.induce.hypernyms.ranker.sparse import (
     SORTED_ROWS,
     Matrix,
@@ -50,12 +55,21 @@ class FeatureContext:
     def __post_init__(self) -> None:
         space = self.embeddings
         self.eligible, self.mapper = space.eligible, space.mapper
-        self.projected, self.generality = project(self.projection, space)
+        projected, self.generality = project_all(self.projection, space)
         searched = max(MIN_GENERAL, self.eligible // GENERAL_ONE_IN) if self.projection else None
         general = np.sort(np.argsort(-self.generality[: self.eligible], kind="stable")[:searched])
         keys = space.centred[general] if self.projection else space.centred[: self.eligible]
         self.projected_parents, self.projected_logits = nearest(
-            self.projected, keys, general, PROJECTED, self.mapper, self.generality[general]
+            projected, keys, general, PROJECTED, self.mapper, self.generality[general]
+        )
+        self._projected = projected if self.size <= LONG_LIST else None
+
+    def projected(self, rows: np.ndarray) -> np.ndarray:
+        """A long list's are computed again, to save memory."""
+        return (
+            project(self.projection, self.embeddings, rows)[0]
+            if self._projected is None
+            else self._projected[rows]
         )
 
     @property

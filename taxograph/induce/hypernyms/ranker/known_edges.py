@@ -6,6 +6,7 @@ import numpy as np
 
 from taxograph.induce.hypernyms.ranker.context import FeatureContext
 from taxograph.induce.hypernyms.ranker.graph_features import graph_table
+from taxograph.induce.hypernyms.ranker.neighbours import blocks
 from taxograph.induce.hypernyms.ranker.network import BATCH, Network, TrainingExamples, train
 from taxograph.induce.hypernyms.ranker.rounds import ScoredShortlist, rank
 from taxograph.induce.hypernyms.ranker.sparse import Matrix, gather, l1_normalise
@@ -38,7 +39,8 @@ def fine_tune(
     rows = rows[:: len(rows) // MAX_EXAMPLES + 1]
     allowed = table.shortlist[rows] >= 0
     correct = allowed & (gather(known, rows, table.shortlist[rows]) > 0)
-    examples = TrainingExamples(table.inputs(rows)[1], allowed, correct, np.ones(len(rows)))
+    inputs = np.concatenate([table.inputs(rows[part])[1].astype(np.float16) for part in blocks(len(rows))])
+    examples = TrainingExamples(inputs, allowed, correct, np.ones(len(rows)))
     steps = int(np.clip(EPOCHS * len(rows) // BATCH, min_steps, MAX_STEPS))
     return train(network, examples, steps=steps, rate=RATE, decay=DECAY)
 

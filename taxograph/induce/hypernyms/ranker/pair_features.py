@@ -52,7 +52,7 @@ def _lexical(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -
 
 def _projection(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarray) -> Columns:
     space = context.embeddings
-    cosine, projected = space.cosine(rows, shortlist), context.projected[rows].astype(np.float32)
+    cosine, projected = space.cosine(rows, shortlist), context.projected(rows)
     logit = dots([projected], space.centred, shortlist)[0] + context.generality[shortlist]
     return {
         "cosine": cosine,

@@ -32,17 +32,22 @@ def projection_inputs(space: ListEmbeddings, rows: np.ndarray) -> np.ndarray:
     return np.hstack([space.vectors(rows), space.neighbourhood("wide", rows)])
 
 
-def project(projection: ParentProjection | None, space: ListEmbeddings) -> tuple[np.ndarray, np.ndarray]:
+def project(
+    projection: ParentProjection | None, space: ListEmbeddings, rows: np.ndarray
+) -> tuple[np.ndarray, np.ndarray]:
     """Without a projection, each term points at itself and none is more general than another."""
-    generality = np.zeros(len(space.centred), np.float32)
+    if projection is None:
+        return INVERSE_TEMPERATURE * space.centred[rows], np.zeros(len(rows), np.float32)
+    return projection.outputs(projection.activations(projection_inputs(space, rows)), space.centred[rows])
+
+
+def project_all(projection: ParentProjection | None, space: ListEmbeddings) -> tuple[np.ndarray, np.ndarray]:
+    """Generality is given against the list's mean."""
     projected = np.empty(space.centred.shape, space.storage_type)
+    generality = np.zeros(len(projected), np.float32)
 
     def fill(rows: np.ndarray) -> None:
-        if projection is None:
-            projected[rows] = INVERSE_TEMPERATURE * space.centred[rows]
-        else:
-            activations = projection.activations(projection_inputs(space, rows))
-            projected[rows], generality[rows] = projection.outputs(activations, space.centred[rows])
+        projected[rows], generality[rows] = project(projection, space, rows)
 
     list(space.mapper(fill, blocks(len(generality))))
     return projected, generality - generality[: space.eligible].mean()
