@@ -11,12 +11,13 @@ from taxograph.induce.topics.adaptive.shape import Branch
 from taxograph.induce.topics.adaptive.space import learn_space
 from taxograph.induce.topics.exemplars.examples import ExampleSet, with_examples
 from taxograph.induce.topics.exemplars.fitting import digests
+from taxograph.induce.topics.exemplars.vectors import SHORT_DETAIL
 from taxograph.induce.topics.router import Router, next_cluster
 from taxograph.induce.topics.sample import Sample
 from taxograph.model import ROOT_KEY, Taxonomy
 
 MAX_EXAMPLES = 40  # Stored for each topic, evenly from its centre to its edge.
-BONUS = 0.02
+BONUS, HASHED_BONUS = 0.02, 0.05  # Hashed words miss the documents that say the same in other words.
 MAX_STRAYS = 0.1  # Familiar documents that a topic may be expected to take, for each of its own.
 MIN_PARENT_SHARE = 0.5
 # Documents that are read to name the topics: of each new one, and of all old ones, to contrast with them.
@@ -34,9 +35,10 @@ def with_proposals(
 ) -> Taxonomy:
     """`homes` are the topics that the sample's documents go to now."""
     first, index, sets = next_cluster(tree), Router.of(tree).require_index(), []
+    bonus = BONUS if index.idf is None or index.detail != SHORT_DETAIL else HASHED_BONUS
     for cluster, group in enumerate(groups, first):
         rows = _evenly(group, MAX_EXAMPLES)
-        kept = ExampleSet.of(cluster, vectors[rows], digests(sample.sources[row] for row in rows), BONUS)
+        kept = ExampleSet.of(cluster, vectors[rows], digests(sample.sources[row] for row in rows), bonus)
         sets.append(kept.limited(index, MAX_STRAYS * len(group) / len(homes)))
     others = np.setdiff1d(np.arange(len(homes)), np.concatenate(groups))[:CONTRASTED]
     described = [_evenly(group, DESCRIBED) for group in groups]
