@@ -101,7 +101,7 @@ def speed(*sizes: str) -> None:
     leaves = sorted({child for child, _ in pairs if len(child) < 80} - {parent for _, parent in pairs})
     leaves += [f"{prefix} {leaf}" for prefix in ("spare", "small") for leaf in leaves]
     rows = []
-    for size in map(int, sizes or (2_000, 20_000, 200_000)):
+    for size in map(int, sizes or (2_000, 20_000)):
         with tempfile.TemporaryDirectory() as folder:
             terms = Path(folder, "terms.txt")
             terms.write_text("\n".join(leaves[:: max(1, len(leaves) // 3 // size)][:size]), "utf-8")

@@ -132,3 +132,8 @@ def test_a_root_in_the_list_says_that_the_other_parents_are_there_too():
     terms = [*TERMS, "sea eagle"]
     assert invented(tg.induce_hypernyms(terms, root="stock"))
     assert not invented(tg.induce_hypernyms([*terms, "stock"], root="stock"))
+
+
+def test_one_term_can_be_sorted_under_the_users_headings():
+    found = tg.induce_hypernyms(["violin"], headings=["Fresh fruit", "Musical instruments"])
+    assert found.pairs() == [("violin", "Musical instruments")]

@@ -63,10 +63,12 @@ class HeadingDraft:
             return old
         kept = [e for e in self._edges if e.child not in self._added or e.parent != self.root]
         edges = split_cycles([*kept, *self._added.values()])[0]
-        if attach_all and self.root is not None:
+        if self.root is not None:  # A term that has lost its parent still belongs under the root.
             placed, reason = {self.root, *(edge.child for edge in edges)}, ("no better parent was found",)
             edges += [
-                Edge(n, self.root, None, "root", evidence=reason) for n in self.terms if n not in placed
+                Edge(n, self.root, None, "root", evidence=reason)
+                for n in self.terms
+                if n not in placed and (attach_all or n in old.parents)
             ]
         pairs = {edge[:2] for edge in edges}
         dropped = [edge for edge in old.edges if edge.score is not None]

@@ -16,6 +16,7 @@ SURE = 0.65  # In a flat list, a lower score mostly marks a sibling.
 # A listed term that several others choose as their parent is the user's own heading.
 HEADING_CHILDREN, HEADING_SCORE = 3, 0.42
 CHARACTERS_PER_TOKEN = 2.0  # Words have about five, brand names three, and codes fewer than this.
+COMPOUNDING = ("da", "de", "fi", "nl", "no", "sv", "ja", "zh")  # "Apfelsaft" ends in "Saft".
 MIN_VOWELS = 0.15  # Their share of a word's letters.
 TOKEN_SAMPLE = 500
 
@@ -36,11 +37,12 @@ def parent_evidence(taxonomy: Taxonomy) -> float:
     if sum(best.values()) >= FLAT_BELOW_WITH_ROOT * len(taxonomy.terms):  # Enough, and saves time.
         return sum(best.values()) / len(taxonomy.terms)
     # Whole words at the head's end are the one sign that siblings, such as "Paint Trays", do not give.
+    space = "" if taxonomy.provenance.language in COMPOUNDING else " "
     holds = str.startswith if taxonomy.provenance.language in HEAD_FIRST else str.endswith
     pairs = (
         (taxonomy.term[e.child], taxonomy.term[e.parent]) for e in taxonomy.edges if e.parent != taxonomy.root
     )
-    heads = sum(holds(f" {heading_key(c.name)} ", f" {heading_key(p.name)} ") for c, p in pairs)
+    heads = sum(holds(f" {heading_key(c.name)} ", f"{space}{heading_key(p.name)} ") for c, p in pairs)
     return (sum(best.values()) + heads) / len(taxonomy.terms)
 
 

@@ -43,19 +43,8 @@ def group_terms(
     seed: int,
 ) -> list[HeadingCluster]:
     """The top clusters. `describe` gives families' vectors. The vocabulary must share their space."""
-    count, random = len(vectors), np.random.default_rng(seed)
-    size = max(min(count**FAMILY_EXPONENT, MAX_FAMILY), MIN_FAMILY, count / MAX_FAMILIES)
-    kinds = _Kinds(vocabulary) if vocabulary and count <= MAX_ENRICHED else None
-    level = []
-    for block in _blocks(np.arange(count), vectors, random):
-        points = vectors[block]
-        points = _smoothed(
-            _centred(unit(points + HEADING_WEIGHT * kinds(in_context(points))) if kinds else points)
-        )
-        level += [
-            HeadingCluster(random.permutation(block[rows]))
-            for rows in _ward(points, round(len(block) / size))
-        ]
+    kinds = TermKinds.for_list(vocabulary, len(vectors))
+    level = families_of(vectors, kinds, seed)
     if len(level) <= MAX_TOP:
         return level
     points = describe(level)
@@ -69,6 +58,22 @@ def group_terms(
     return level
 
 
+def families_of(vectors: np.ndarray, kinds: "TermKinds | None", seed: int) -> list[HeadingCluster]:
+    count, random = len(vectors), np.random.default_rng(seed)
+    size = max(min(count**FAMILY_EXPONENT, MAX_FAMILY), MIN_FAMILY, count / MAX_FAMILIES)
+    level = []
+    for block in _blocks(np.arange(count), vectors, random):
+        points = vectors[block]
+        points = _smoothed(
+            _centred(unit(points + HEADING_WEIGHT * kinds(in_context(points))) if kinds else points)
+        )
+        level += [
+            HeadingCluster(random.permutation(block[rows]))
+            for rows in _ward(points, round(len(block) / size))
+        ]
+    return level
+
+
 def _joined(clusters: list[HeadingCluster]) -> HeadingCluster:
     return (
         clusters[0]
@@ -77,13 +82,17 @@ def _joined(clusters: list[HeadingCluster]) -> HeadingCluster:
     )
 
 
-class _Kinds:
+class TermKinds:
     """Where the kinds of a term lie: the centroids of the headings above its nearest headings."""
 
     def __init__(self, vocabulary: HeadingVocabulary) -> None:
         self._keys = vocabulary.blends
         # The power leaves little but the direct parents.
         self._values = unit(vocabulary.ancestors.power(4) @ vocabulary.centroids + vocabulary.centroids / 2)
+
+    @classmethod
+    def for_list(cls, vocabulary: HeadingVocabulary | None, terms: int) -> "TermKinds | None":
+        return cls(vocabulary) if vocabulary and terms <= MAX_ENRICHED else None
 
     def __call__(self, points: np.ndarray) -> np.ndarray:
         return np.concatenate([self._of(part) for part in np.array_split(points, len(points) // 256 + 1)])

@@ -91,7 +91,9 @@ def _arrange(
     vectors = of_terms([draft.terms[term].name for term in loose])
     chosen = np.full(len(loose), -1)
     if given:
-        chosen, scores = assign_to_headings(vectors, context.encode([draft.terms[t].name for t in given]))
+        chosen, scores = assign_to_headings(
+            [draft.terms[t].name for t in loose], vectors, [draft.terms[t].name for t in given], context
+        )
         for row in np.flatnonzero(chosen >= 0):
             draft.attach(loose[row], given[chosen[row]], float(scores[row]), "the nearest of your headings")
         for heading in given:
