@@ -55,9 +55,9 @@ def nmi(texts: list[str], labels: list[str], topics: int, seed: int = 0) -> floa
     return normalized_mutual_info_score(labels, [each.topic for each in tree.documents[: len(labels)]])
 
 
-def noise(corpus: str, level: int, classes: int) -> dict:
+def noise(corpus: str, level: int, classes: int, seeds: int) -> dict:
     rows, figures = read_rows(path_of(corpus)), dict[str, list[float]]()
-    for seed in range(SEEDS):
+    for seed in range(seeds):
         draw = random.Random(seed)
         chosen = draw.sample(sorted({row["path"][level] for row in rows}), classes)
         real = draw.sample([row for row in rows if row["path"][level] in chosen], REAL)
@@ -82,9 +82,12 @@ def languages(*codes: str) -> dict:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("part", choices=["noise", "languages"])
+    parser.add_argument("--seeds", type=int, default=SEEDS, help="for noise")
+    given = parser.parse_args()
     warnings.simplefilter("ignore", tg.TaxographWarning)
-    if parser.parse_args().part == "noise":
-        table([noise("clinc150", 0, 6), noise("clinc150", 1, 30), noise("newsgroups20", 1, 6)])
+    if given.part == "noise":
+        corpora = ("clinc150", 1, 30), ("clinc150", 0, 6), ("newsgroups20", 1, 6)
+        table([noise(*each, given.seeds) for each in corpora])
         return
     alone = [languages(code) for code in ("de", "fr", "ru", "ja", "zh", "ar")]
     mixed = [languages("en", "de", "fr", "ru"), languages("en", "ja", "zh", "ar")]

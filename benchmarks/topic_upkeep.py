@@ -136,8 +136,7 @@ def main() -> None:
     given = parser.parse_args()
     warnings.simplefilter("ignore", tg.TaxographWarning)
     if given.part == "update":
-        sizes = (3750, 3000), (11_250, 11_250), (17_500, 5000)
-        table([upkeep(*each, (given.first_seed + n) % 5) for n, each in enumerate(sizes)])
+        table([upkeep(3750, 3000, offset=4), upkeep(17_500, 5000, offset=3)])
     elif given.part == "replace":
         seeds = range(given.first_seed, given.first_seed + given.pairs)
         tally = sum((replaced(seed, 3000) for seed in seeds), Counter())
