@@ -11,7 +11,7 @@ from taxograph.read.builder import TaxonomyBuilder
 from taxograph.read.files.jsontext import parse_json, starts_with_record
 from taxograph.read.files.source import HEAD_BYTES, FilePath, Source, open_source
 from taxograph.read.layouts import tabular
-from taxograph.read.layouts.outline import read_outline
+from taxograph.read.layouts.outline import has_numbered_symbols, read_outline
 from taxograph.read.layouts.tagged import is_tagged, read_tagged
 from taxograph.read.layouts.trees import read_tree
 from taxograph.read.native import read_native
@@ -144,6 +144,8 @@ def _format(file: Source, options: ReadOptions) -> str:
     if not wants_table and is_tagged(lines):
         return "thesaurus"
     format = "markdown" if is_mostly_table(file.start) else _text_format(lines)
+    if format == "lines" and not wants_table and has_numbered_symbols(lines):
+        return "outline"
     if format == "outline" and wants_table:
         return "table"
     return "lines" if options.format == "paths" and not options.columns() and format == "table" else format

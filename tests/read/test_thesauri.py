@@ -82,3 +82,40 @@ def test_several_broader_terms_come_back_in_one_cell(read, tmp_path):
     text = 'Term,BT,SN\nCraft,,\nToys,,\n"Kites","Craft; Toys","On a string"\n'
     tg.export(read("thesaurus.csv", text), copy := tmp_path / "copy.csv")
     assert copy.read_text("utf-8-sig") == text
+
+
+@pytest.mark.parametrize(
+    "names",
+    [
+        ("UF membranes", "RT PCR", "USE cases"),
+        ("UF membranes", "RT PCR"),
+        ("USE cases",),
+        ("BT Group", "USE cases"),
+    ],
+)
+def test_tags_that_nothing_bears_out_are_the_first_words_of_names(read, names):
+    taxonomy = read("t.txt", "IT\n" + "".join(f"  {name}\n" for name in names))
+    assert taxonomy.pairs() == [(name, "IT") for name in names]
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Dogs\n  UF: Canines\n",
+        "Dogs\n  UF Canines\nCats\n  UF Felines\n",
+        "Dogs\n  UF Canines\n  BT Pets\n",
+        "Dogs\n  SN Tame\nCanines\n  USE Dogs\n",
+    ],
+)
+def test_a_small_listing_that_bears_its_tags_out(read, text):
+    assert read("t.txt", text).find_term("Dogs").alt_names == ("Canines",)
+
+
+@pytest.mark.parametrize(
+    "names", ["A B C", "B B6 B12", "1900 1910 1920", "Animals Dogs Cats", "Vitamins A B12"]
+)
+@pytest.mark.parametrize("more", ["", "2 X\n3 Y\n4 Z\n5 W\n"])
+def test_a_numbered_outline_may_have_names_like_codes(read, names, more):
+    top, first, second = names.split()
+    taxonomy = read("t.txt", f"1 {top}\n1.1 {first}\n1.2 {second}\n{more}")
+    assert taxonomy.pairs() == [(first, top), (second, top)]

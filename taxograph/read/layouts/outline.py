@@ -4,13 +4,23 @@ import re
 from collections.abc import Iterator
 
 from taxograph.read.builder import TaxonomyBuilder
-from taxograph.read.tables.lines import content_lines
+from taxograph.read.tables.grid import Column
+from taxograph.read.tables.lines import Lines, content_lines
 
 _INDENT = re.compile(r"(?:[\s│]|[├└]─+|[|`]-- |\|  )*")
 _BULLET = re.compile(r"[-*+•◦▪]\s+")
 _NUMBER = re.compile(r"(\d+(?:\.\d+)*)[.)]?\s+")
 _HEADING = re.compile(r"(#{1,6})\s+")
 _CROSS_REFERENCE = re.compile(r"(.*) \(see (?:above|line (\d{1,9}))\)")
+
+
+def has_numbered_symbols(lines: Lines) -> bool:
+    """Section numbers before names such as `A` or `B12`, which as a table would pass for an edge list."""
+    found = [match for _, line in lines if (match := _NUMBER.match(line))]
+    numbers = {match[1] for match in found}
+    if len(found) < len(lines) or not any(number.rpartition(".")[0] in numbers for number in numbers):
+        return False
+    return Column(1, "", tuple(match.string[match.end() :] for match in found)).kind != "words"
 
 
 def read_outline(builder: TaxonomyBuilder, text: str, *, markdown: bool) -> None:

@@ -1,6 +1,7 @@
 """A thesaurus's alphabetical listing: each term, and below it lines tagged BT, NT, RT, UF, USE or SN."""
 
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
@@ -16,6 +17,7 @@ _NOTES = {"SN": "scopeNote", "HN": "historyNote"}
 _TEXTS = (*_NOTES, "DEF")
 _TAGGED = re.compile(r"\s*(?:(BT|NT)[GPI]?(\d?)|(RT|UF|USE|SN|HN|DEF|TT))(?:\s?[:.]\s*|\s+)(?=\S)")
 _OTHER_TAG = re.compile(r"\s*([A-Z]{2,4}\+?)(?::\s*|\s+)(?=\S)")
+_SET_OFF = re.compile(r"\s*[A-Z]+(\d\s*|\d?(\s?[:.]|\t|\s\s)\s*)")  # More than a word and one space.
 _SAME_LINE = re.compile(r"(?<=\S)[ \t]{1,80}USE:?[ \t]+(?=\S)")
 
 
@@ -34,7 +36,30 @@ def is_tagged(lines: Lines) -> bool:
     # In a list of country codes, BT and SN occur once each, among other such codes.
     codes = sum(bool(_OTHER_TAG.match(line)) for _, line in lines)
     is_linked = not {"BT", "NT", "UF", "USE"}.isdisjoint(tags)
-    return is_linked and len(tags) > share * len(lines) and codes < len(lines) and len(tags) > codes / 3
+    are_enough = len(tags) > share * len(lines) and codes < len(lines) and len(tags) > codes / 3
+    return is_linked and are_enough and _is_borne_out(lines)
+
+
+def _is_borne_out(lines: Lines) -> bool:
+    """Names start like tags too (`RT PCR`, `USE cases`), so the lines must also behave like a thesaurus's."""
+    entries: dict[str, set[str]] = {}  # The tags below each untagged line.
+    targets: set[str] = set()
+    own: set[str] = set()
+    set_off = []
+    for _, line in lines:
+        if found := _TAGGED.match(line):
+            own.add(found[1] or found[3])
+            targets.update(fold(part.strip()) for part in line[found.end() :].split(";"))
+            set_off.append(bool(_SET_OFF.fullmatch(found[0])))
+        else:
+            own = entries.setdefault(fold(line.strip()), set())
+    if all(set_off) or not targets.isdisjoint(entries):
+        return True
+    if any("USE" in tags and not tags.isdisjoint({"BT", "NT", "RT", "UF"}) for tags in entries.values()):
+        return False  # A non-preferred term has no other links.
+    uses = Counter(tag for tags in entries.values() for tag in tags)
+    has_hierarchy = "BT" in uses or "NT" in uses
+    return max(uses.values(), default=0) > 1 or (has_hierarchy and (len(uses) > 1 or all(entries.values())))
 
 
 def read_tagged(builder: TaxonomyBuilder, text: str) -> None:
