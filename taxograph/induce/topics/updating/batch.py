@@ -1,7 +1,6 @@
 """Adds a batch of documents to a tree, whose topics and earlier documents all stay as they are."""
 
 from dataclasses import replace
-from functools import partial
 
 import numpy as np
 from threadpoolctl import threadpool_limits
@@ -19,11 +18,12 @@ from taxograph.induce.topics.exemplars.stored import with_batch_vectors
 from taxograph.induce.topics.noise.boilerplate import boilerplate_of
 from taxograph.induce.topics.noise.cleaning import clean_sample
 from taxograph.induce.topics.router import ExemplarComparison, Router
-from taxograph.induce.topics.sample import Sample, draw_sample, fingerprints
+from taxograph.induce.topics.sample import Sample, draw_sample
 from taxograph.induce.topics.tree import with_documents
 from taxograph.induce.topics.updating.novelty import novel_groups
+from taxograph.induce.topics.updating.overlap import unseen
 from taxograph.induce.topics.updating.proposals import with_proposals
-from taxograph.model import ROOT_KEY, Corpus, Record, Shard, Taxonomy, text_digest
+from taxograph.model import ROOT_KEY, Corpus, Taxonomy
 from taxograph.parallel import Runner
 from taxograph.terms.identification import language_shares
 
@@ -37,7 +37,7 @@ def add_batch(
 ) -> Taxonomy:
     """A document whose id and text the tree holds already is left out, so exports may overlap."""
     Router.of(tree).require_index()
-    corpus = _unseen(corpus, tree)
+    corpus = unseen(corpus, tree)
     sample = draw_sample(corpus, runner)
     if not sample.texts:
         raise InputError("There is nothing to add: the documents are empty, or the tree holds them already")
@@ -84,17 +84,3 @@ def _compared(router: Router, texts: list[str]) -> tuple[np.ndarray, ExemplarCom
         parts.append((router.topics(routed)[0], vectors, *neighbours, closeness))
     topics, vectors, cosines, rows, closeness = map(np.concatenate, zip(*parts, strict=True))
     return topics, ExemplarComparison(vectors, Neighbours(cosines, rows), closeness)
-
-
-def _unseen(corpus: Corpus, tree: Taxonomy) -> Corpus:
-    held = np.sort(fingerprints(f"{d.digest}{d.name}" for d in tree.documents if d.digest))
-    if not len(held):
-        return corpus
-    return Corpus(lambda: (Shard(s.number, partial(_unseen_records, s, held)) for s in corpus.shards()))
-
-
-def _unseen_records(shard: Shard, held: np.ndarray) -> list[Record]:
-    records = shard.read()
-    hashes = fingerprints(text_digest(record.text) + record.id for record in records)
-    is_new = held[np.searchsorted(held, hashes).clip(max=len(held) - 1)] != hashes
-    return [record for record, keep in zip(records, is_new.tolist(), strict=True) if keep]
