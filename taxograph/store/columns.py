@@ -8,7 +8,7 @@ from operator import itemgetter
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
 from taxograph.errors import InputError
-from taxograph.store.schema import TABLES, Row
+from taxograph.store.schema import FIELDS, TABLES, Row
 
 T = TypeVar("T", bound=tuple[Any, ...])
 
@@ -31,11 +31,12 @@ def encode(table: str, items: Sequence[Any], **given: Iterable[Any]) -> list[Row
     def values(name: str) -> Iterable[Any]:
         if name in given:
             return given[name]
-        own = list(column(items, kind._fields.index(name)))
+        field = FIELDS.get(name, name)
+        own = list(column(items, kind._fields.index(field)))
         if number := _NUMBERS.get(schema.columns[name]):
             is_plain = set(map(type, own)) <= {number, type(None)}
             return own if is_plain else [None if value is None else number(value) for value in own]
-        if schema.columns[name] == "text" and name in _tuple_fields(kind):
+        if schema.columns[name] == "text" and field in _tuple_fields(kind):
             return [to_json(value) if value else "[]" for value in own]
         return own
 
@@ -45,14 +46,16 @@ def encode(table: str, items: Sequence[Any], **given: Iterable[Any]) -> list[Row
 def decode(table: str, rows: Sequence[Row], kind: type[T], /, **given: Iterable[Any]) -> tuple[T, ...]:
     """An item for each row. `given` has the fields that are not simply a column."""
     schema = TABLES[table]
+    names = {FIELDS.get(name, name): name for name in schema.columns}
 
-    def values(name: str) -> Iterable[Any]:
-        if name in given:
-            return given[name]
+    def values(field: str) -> Iterable[Any]:
+        if field in given:
+            return given[field]
+        name = names[field]
         own = column(rows, schema.at(name))
         if schema.columns[name] == "bool":
             return map(bool, own)
-        if schema.columns[name] == "text" and (make := _tuple_fields(kind).get(name)):
+        if schema.columns[name] == "text" and (make := _tuple_fields(kind).get(field)):
             return [() if text == "[]" else tuple(map(make, json.loads(text))) for text in own]
         return own
 

@@ -19,7 +19,7 @@ from taxograph.store.engine import Conflict, Engine
 from taxograph.store.headers import known_files
 from taxograph.store.neighbourhood import NeedsWhole, read_scope
 from taxograph.store.rows import from_rows, to_rows
-from taxograph.store.schema import FORMAT, TABLES, Header, node_id
+from taxograph.store.schema import DEFAULTS, FORMAT, TABLES, Header, node_id
 
 T = TypeVar("T")
 TRIES = 20
@@ -105,7 +105,8 @@ def read_with_findings(
 
 
 def read_part(engine: Engine, header: Header, scope: Scope) -> Stored:
-    if header.kind == "topics" or header.format < FORMAT or engine.may_have_changed(header):
+    has_counters = header.format == FORMAT and header.counters != DEFAULTS["counters"]
+    if header.kind == "topics" or not has_counters or engine.may_have_changed(header):
         raise NeedsWhole
     with unchanged(engine, header):
         tables = read_scope(engine, header, scope)

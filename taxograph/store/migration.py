@@ -7,23 +7,18 @@ from taxograph.model.garbage import without_collection
 from taxograph.store import file_tables
 from taxograph.store.headers import header_of
 from taxograph.store.rows import from_rows, tables_of
-from taxograph.store.schema import DEFAULTS, TABLES, Header, Row
-
-_FORMAT_1_TABLES = (
-    *("Taxonomy", "Term", "Topic", "Document", "Artifact", "Edit"),
-    *("IS_A", "CANDIDATE_IS_A", "SUBTOPIC_OF", "IN_TOPIC", "ABOUT"),
-)
+from taxograph.store.schema import DEFAULTS, FORMAT_1_TABLES, TABLES, Header, Row
 
 
 @without_collection()
 def migrate(db: sqlite3.Connection) -> None:
     """Every node keeps its id and every row its order, which the `undo` of old edits relies on."""
-    for name in _FORMAT_1_TABLES:
+    for name in FORMAT_1_TABLES:
         db.execute(f"ALTER TABLE {name} RENAME TO old_{name}")
     file_tables.create(db)
     for slot, *values in _old_rows(db, "Taxonomy", ["slot", *Header._fields], "ORDER BY slot"):
         old, stored = Header(*values), {}
-        for name in _FORMAT_1_TABLES[1:]:
+        for name in FORMAT_1_TABLES[1:]:
             table, rest = TABLES[name], f"WHERE taxonomy = {slot} ORDER BY position"
             stored[name] = file_tables.parsed(table, _old_rows(db, name, [*table.keys, *table.columns], rest))
         taxonomy = from_rows(old, stored)
@@ -32,7 +27,7 @@ def migrate(db: sqlite3.Connection) -> None:
         header = header_of(taxonomy, tables, old.name)
         header = header._replace(id=old.id, created=old.created, revision=old.revision)
         file_tables.add_taxonomy(db, header, tables)
-    for name in _FORMAT_1_TABLES:
+    for name in FORMAT_1_TABLES:
         db.execute(f"DROP TABLE old_{name}")
 
 

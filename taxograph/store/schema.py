@@ -1,6 +1,7 @@
 """The graph's labels, relationship types and properties. Both engines are built from this.
 
-To store a new field of a model row, add a property of the same name to its table here.
+To store a new field of a model row, add a property of the same name to its table here, or, if users are
+likely to want that name for their own data, one with another name and an entry in `FIELDS`.
 """
 
 from typing import Any, NamedTuple
@@ -77,10 +78,19 @@ def _table(name: str, *ends: str, properties: str = "", **options: Any) -> Table
 
 # `term_number` is the model's `Term.id`, and is stored only where it differs from the node's local id.
 _TERM = """name folded uri term_number:int depth:int search_key alt_names:texts definition labels
-    frequency:int status notations:texts columns invented:bool source model"""
-_TOPIC = """name folded key depth:int size:int coherence:float cells uri status description source model
-    language"""
-_EDGE = "score:float source support:int evidence:texts status model"
+    frequency:int status skos_notations:texts table_columns invented:bool name_source language_model"""
+_TOPIC = """name folded key depth:int size:int coherence:float cells uri status topic_description
+    name_source language_model name_language"""
+_EDGE = "score:float source support:int evidence:texts status language_model"
+# The model's field behind each property that is named differently.
+FIELDS = {
+    "skos_notations": "notations",
+    "table_columns": "columns",
+    "name_source": "source",
+    "name_language": "language",
+    "language_model": "model",
+    "topic_description": "description",
+}
 TABLES = {
     table.name: table
     for table in (
@@ -105,6 +115,10 @@ TABLES = {
         _table("MENTIONS", "Document", "Term", properties="count:int", ordered=False),
     )
 }
+FORMAT_1_TABLES = (
+    *("Taxonomy", "Term", "Topic", "Document", "Artifact", "Edit"),
+    *("IS_A", "CANDIDATE_IS_A", "SUBTOPIC_OF", "IN_TOPIC", "ABOUT"),
+)
 TERM_TABLES = ("Term", "DeprecatedTerm")  # One node moves between them, and keeps its id.
 NUMBER, DEPTH = TABLES["Term"].at("term_number"), TABLES["Term"].at("depth")  # Places in a term's row.
 HEADER_COLUMNS = {
@@ -112,8 +126,8 @@ HEADER_COLUMNS = {
 }
 # For a property that format 1 lacked, or that a user left out in Cypher. Any other is null.
 DEFAULTS: dict[str, Any] = {
-    **dict.fromkeys(("alt_names", "notations", "evidence"), ()),
-    **dict.fromkeys(("labels", "columns", "cells"), "[]"),
+    **dict.fromkeys(("alt_names", "skos_notations", "evidence"), ()),
+    **dict.fromkeys(("labels", "table_columns", "cells"), "[]"),
     **dict.fromkeys(("support", "size", "depth", "unreviewed"), 0),
     **dict.fromkeys(("rank", "count"), 1),
     "invented": False,

@@ -17,15 +17,15 @@ from neo4j.exceptions import ConstraintError
 from taxograph import progress
 from taxograph.errors import InputError, StoreError
 from taxograph.model.names import check_document_id, fold
-from taxograph.store import server_listings, statements, steps, user_data, verification
+from taxograph.store import server_listings, server_migration, statements, steps, user_data, verification
 from taxograph.store.connection import Connection, Unreachable
 from taxograph.store.delta import Delta
 from taxograph.store.engine import Conflict, Result, UserData
 from taxograph.store.queries import Query, queries
 from taxograph.store.schema import (
     ABANDONED_SECONDS,
-    DEFAULTS,
     FORMAT,
+    FORMAT_1_TABLES,
     TABLES,
     Header,
     Row,
@@ -33,7 +33,7 @@ from taxograph.store.schema import (
     node_id,
     prefix,
 )
-from taxograph.store.server_rows import local_id, with_local_ids, with_node_ids
+from taxograph.store.server_rows import local_id, parse_header, with_local_ids, with_node_ids
 
 BATCH = 10_000
 BATCHES_A_TRANSACTION = 3  # More would strain a server with a small heap.
@@ -58,11 +58,12 @@ class ServerEngine:
     def headers(self) -> dict[str, Header]:
         # A write that brings a new type into use also changes a header, which makes its readers start again.
         ((roots, self._types_in_use),) = self.connection.read(_text("headers"))
-        if (newest := max((root.get("format", 0) for root in roots), default=0)) > FORMAT:
+        formats = (root["format"] for root in roots if type(root.get("format")) is int)
+        if (newest := max(formats, default=0)) > FORMAT:
             raise StoreError(
                 f"{self.connection.address} has format {newest}, newer than {FORMAT}; upgrade taxograph"
             )
-        return {root["name"]: Header(*map((DEFAULTS | root).get, Header._fields)) for root in roots}
+        return {header.name: header for header in map(parse_header, roots)}
 
     def check_writable(self) -> None:
         if self._has_schema:
@@ -123,7 +124,7 @@ class ServerEngine:
         return any(too_high or fold(str(name)) != folded for name, folded, too_high in found)
 
     def has_current_counts(self, header: Header) -> bool:
-        return verification.is_current(self.connection, header.id)
+        return header.format == FORMAT and verification.is_current(self.connection, header.id)
 
     def strays(self, header: Header) -> list[tuple[tuple[str, ...], str]]:
         found = self.connection.read(_text("strays"), id=header.id)
@@ -145,6 +146,8 @@ class ServerEngine:
     def update(self, header: Header, delta: Delta, old: Header) -> None:
         self.check_writable()
         _check_document_ids(delta.added)
+        if old.format < header.format:
+            server_migration.set_aside(self.connection, old)
         last = verification.last_transaction(self.connection)
 
         def apply(tx: ManagedTransaction) -> steps.Outcome:
@@ -273,6 +276,8 @@ class ServerEngine:
         return header
 
     def take_census(self, header: Header) -> None:
+        if header.format < FORMAT:  # There, the property would be the user's.
+            return
         with suppress(StoreError):  # Without it, the next command only looks more closely.
             counts = [now for now, _ in self.connection.read(_text("census"), id=header.id)]
             self.connection.write(f"{statements.ROOT} SET x.census = $counts", id=header.id, counts=counts)
@@ -281,9 +286,11 @@ class ServerEngine:
         schema = TABLES[table]
         if (link := schema.owner if schema.is_node else table) and link not in self._types_in_use:
             return []
+        if header.format == 1 and table not in FORMAT_1_TABLES:
+            return []
         prefixes = [prefix(header.id, label) for label in TABLES[table].ends]
         found = self.connection.read(statement, id=header.id, prefixes=prefixes, **params)
-        return with_local_ids(header.id, TABLES[table], [row for (row,) in found])
+        return with_local_ids(header, TABLES[table], [row for (row,) in found])
 
 
 def _check_document_ids(tables: Tables) -> None:

@@ -76,7 +76,7 @@ def listing(connection: Connection, header: Header, name: str, params: Mapping[s
     if table == "Term":
         local = local_id(header.id, "Term")
         return [(local(row[0]), *row[1:]) for row in found if local(row[0]) is not None]
-    return with_local_ids(header.id, TABLES[table], found) if table else list(map(tuple, found))
+    return with_local_ids(header, TABLES[table], found) if table else list(map(tuple, found))
 
 
 def _rarest(connection: Connection, words: list[str]) -> str:

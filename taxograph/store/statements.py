@@ -22,7 +22,7 @@ SCHEMA = {
         for key in _INDEXED
     },
     "taxograph_text": "CREATE FULLTEXT INDEX taxograph_text IF NOT EXISTS FOR (n:Term|Topic) "
-    "ON EACH [n.name, n.alt_names, n.labels, n.definition, n.description]",
+    "ON EACH [n.name, n.alt_names, n.labels, n.definition, n.topic_description]",
 }
 INDEX_STATES = "SHOW INDEXES YIELD name, state WHERE name STARTS WITH 'taxograph_' RETURN name, state"
 ROOT = "MATCH (x:Taxograph {id: $id})"

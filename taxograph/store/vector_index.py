@@ -5,6 +5,7 @@ from typing import Any
 
 from taxograph import progress
 from taxograph.errors import InputError, StoreError, some
+from taxograph.store import graphs
 from taxograph.store.engine import Engine
 from taxograph.store.rows import term_numbers
 from taxograph.store.schema import Header, node_id
@@ -26,6 +27,7 @@ def save_vectors(engine: Engine, header: Header, vectors: Mapping[int, Any]) -> 
         raise StoreError("A vector index needs Neo4j; copy the taxonomy there first")
     if not vectors:
         return
+    header = graphs.current(engine, header.name)  # Migration would take `term_vector` for the user's.
     nodes = {id: node for node, id in term_numbers(engine.read(header, ["Term"])).items()}
     if unknown := [f"#{id}" for id in vectors if id not in nodes]:
         raise InputError(f"{header.name!r} has no term {some(unknown)}; give the vectors by Term.id")

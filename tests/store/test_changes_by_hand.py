@@ -66,3 +66,41 @@ def test_a_topic_moved_by_hand_gets_its_depth(neo4j):
         move = "MATCH (k:Topic {key: 'k12'})-[r:SUBTOPIC_OF]->(), (p:Topic {key: 'k11'}) DELETE r"
         store.query(f"{move} CREATE (k)-[:SUBTOPIC_OF]->(p)", write=True)
         assert store.load("x").topic["k12"][2:4] == ("k11", tree.topic["k11"].depth + 1)
+
+
+def test_common_property_names_are_the_users_own(graph):
+    own = dict.fromkeys(("source", "model", "description", "language", "columns", "notations"), "A,B")
+    tree = graph.save(random_tree(0), "y")
+    graph.query("MATCH (n:Term|Topic) SET n += $own", own=own, write=True)
+    graph.query("MATCH ()-[r:IS_A]->() SET r.model = 'mine'", write=True)
+    graph.edit("x").rename("fig", "Fig")
+    graph.edit("y").rename(tree.topics[1].key, "renamed")
+    graph.save(from_pairs(PAIRS[::-1]), "x", replace=True)
+    graph.save(tree, "y", replace=True)
+    found = graph.query("MATCH (n:Term|Topic) RETURN DISTINCT [key IN $keys | n[key]] AS own", keys=list(own))
+    assert found == [{"own": list(own.values())}]
+    assert graph.query("MATCH ()-[r:IS_A]->() RETURN DISTINCT r.model AS model") == [{"model": "mine"}]
+
+
+@pytest.mark.parametrize(
+    ("found", "name"),
+    [
+        *(("(n:Term {name: 'fig'})", name) for name in ("table_columns", "labels", "frequency", "invented")),
+        *(("(n:Taxonomy)", name) for name in ("params", "counters", "files", "depth", "format")),
+        ("(:Term {name: 'fig'})-[n:IS_A]->()", "score"),
+    ],
+)
+@pytest.mark.filterwarnings("ignore:.*was set in Cypher")
+def test_a_value_of_the_wrong_type_is_named(graph, cli, found, name):
+    for value in ("A,B", "[1]", [1.5]):
+        graph.query(f"MATCH {found} SET n.{name} = $value", value=value, write=True)
+        assert f"`{name}` of the" in cli("check", "x").stderr
+    cli("edit", "x", "add", "date", "fruit")
+    cli("edit", "x", "rename", "fig", "Fig")
+    assert len(graph.load("x").edges) == len(PAIRS) + 1
+
+
+def test_a_damaged_edit_is_an_error_that_names_it(graph, cli):
+    graph.edit("x").rename("fig", "Fig")
+    graph.query("MATCH (n:Edit) SET n.change = 'oops'", write=True)
+    assert "`change` of the Edit 'edit 1'" in cli("edit", "x", "undo", code=1).stderr

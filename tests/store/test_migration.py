@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import taxograph as tg
-from taxograph.errors import StoreError
+from taxograph.errors import StoreError, TaxographWarning
 from taxograph.store import file_tables
 from tests.made_up import everything, from_pairs, random_pairs, random_tree
 
@@ -81,3 +81,35 @@ def test_a_neo4j_graph_is_read_as_it_is_and_migrated_in_place_by_its_first_write
         assert (store.load("everything"), store.list()[0].format) == (replace(everything(), root=2), 2)
         assert store.query(nodes) == before
         assert store.query("MATCH (t:Term) WHERE NOT t.invented RETURN count(t) AS n") == [{"n": 13}]
+
+
+def test_a_users_data_under_the_names_of_format_2_is_not_read_and_is_moved_aside(neo4j):
+    theirs = [
+        "MATCH (n:Taxonomy) SET n.files = 'a.csv', n.pending = 'review', n.verified = true",
+        "MATCH (n:Term) SET n.invented = 1876, n.term_number = 5, n.table_columns = 'A,B', n.source = 'ERP'",
+        "MATCH (n:Term {name: 'NULL'}) SET n.user_invented = 'taken'",
+        "MATCH (n:Topic) SET n.topic_description = 'mine'",
+        "MATCH (n:Document)-[r:ABOUT]->() SET n.digest = 'md5', r.batch = 'B7'",
+        "MATCH (a:Term {name: 'NULL'}), (b:Term {name: '007'}) CREATE (a)-[:RELATED_TO {by: 'me'}]->(b)",
+    ]
+    kept = {
+        "(n:Taxonomy {user_files: 'a.csv', user_pending: 'review', user_verified: true})": 1,
+        "(n:Term {user_term_number: 5, user_table_columns: 'A,B', source: 'ERP', invented: false})": 13,
+        "(n:Term {user_invented: 1876})": 12,
+        "(n:Term {user_invented: 'taken', user_user_invented: 1876})": 1,
+        "(n:Topic {user_topic_description: 'mine'})": 2,
+        "(n:Document {user_digest: 'md5'})-[:ABOUT {user_batch: 'B7'}]->()": 2,
+        "(n)-[:USER_RELATED_TO {by: 'me'}]->()": 1,
+    }
+    with tg.open_store(neo4j.uri) as store:
+        text = (HERE / "format-1.cypher").read_text(encoding="utf-8")
+        store.query(text, weights=bytes(range(256)) * 3, empty=b"", write=True)
+        for change in theirs:
+            store.query(change, write=True)
+        assert store.load("everything") == everything()
+        with pytest.warns(TaxographWarning, match=r"Term.invented is now user_invented \(12 values"):
+            store.change("everything", lambda old: replace(old, root=2))
+        assert store.load("everything") == replace(everything(), root=2)
+        store.change("everything", lambda old: replace(old, edits=()))
+        store.save(replace(everything(), edits=()), "everything", replace=True)
+        assert {each: store.query(f"MATCH {each} RETURN count(n) AS n")[0]["n"] for each in kept} == kept

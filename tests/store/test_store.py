@@ -69,7 +69,7 @@ def test_every_field_of_the_model_is_kept_by_stores_and_json(store, tmp_path):
     found = store.query(
         """MATCH (:Taxonomy {name: 'x'})-[:HAS_DEPRECATED_TERM]->(:DeprecatedTerm)-[:REPLACED_BY]->(t:Term),
           (t)-[:HAS_NOTE]->(n:Note {kind: 'scopeNote'}), (t)-[:HAS_MAPPING]->(m), (t)<-[:RELATED_TO]-(r)
-        RETURN t.notations AS notations, n.language AS language, m.uri AS uri, r.name AS related"""
+        RETURN t.skos_notations AS notations, n.language AS language, m.uri AS uri, r.name AS related"""
     )
     assert [list(row.values()) for row in found] == [[["01.1", "A"], "en", "http://example.com/1", "Bank"]]
 
