@@ -110,6 +110,6 @@ def test_a_users_data_under_the_names_of_format_2_is_not_read_and_is_moved_aside
         with pytest.warns(TaxographWarning, match=r"Term.invented is now user_invented \(12 values"):
             store.change("everything", lambda old: replace(old, root=2))
         assert store.load("everything") == replace(everything(), root=2)
-        store.change("everything", lambda old: replace(old, edits=()))
-        store.save(replace(everything(), edits=()), "everything", replace=True)
+        defined = tuple(term._replace(definition="new") for term in everything().terms)
+        store.change("everything", lambda old: replace(old, terms=defined))
         assert {each: store.query(f"MATCH {each} RETURN count(n) AS n")[0]["n"] for each in kept} == kept
