@@ -83,13 +83,13 @@ def test_a_query_about_one_node_reads_no_whole_table(file, monkeypatch, text, pa
     file.save(
         from_pairs([("t1", "top"), ("t2", "top"), ("t3", "t1"), ("top", "r"), ("other", "r"), *wide]), "x"
     )
-    read, rows = [], partitions.Source.rows
+    read, rows = [], partitions.TaxonomyRows.rows
 
     def counted(*args):
         for row in rows(*args):
             read.append(row)
             yield row
 
-    monkeypatch.setattr(partitions.Source, "rows", counted)
+    monkeypatch.setattr(partitions.TaxonomyRows, "rows", counted)
     file.query(text, params)
     assert 0 < len(read) < 100
