@@ -29,8 +29,10 @@ PHRASE_BONUS = 0.7  # In log documents: at one frequency, a phrase is likelier a
 HYPERNYM_WEIGHT, DEFINED_BONUS = 0.6, 0.7  # Having kinds or a definition says more than being frequent.
 MIN_INDEPENDENT, MIN_NOMINAL = 0.15, 0.12  # Shares of its occurrences; below them it is a modifier or a verb.
 SHORTLIST_FACTOR = 4
-EVERYDAY_SHARE = 0.32  # The most that single words of the general dictionary may take of the list.
-HEAD_WEIGHT = 0.3  # Among them, for heading many other terms.
+# Everyday words take the room that the field's established terms leave, within these shares of the list.
+EVERYDAY_SHARES = 0.12, 0.32
+ESTABLISHED_DOCUMENTS = 10
+HEAD_WEIGHT = 0.5  # Among them, for heading many other terms.
 PARENT_BONUS = 1.2
 MIN_EXPANSION_SHARE = 0.5  # An acronym joins only its usual expansion.
 
@@ -88,12 +90,14 @@ def _select(
     likely = best(scores, scores.__getitem__, SHORTLIST_FACTOR * count)
     kinds = Counter(head for term in likely for head in heads(term))
     everyday = {term for term in likely if _general_count(term.name, language)}
+    others = [term for term in likely if term not in everyday]
+    least, most = (int(share * count) for share in EVERYDAY_SHARES)
+    room = count - sum(term.documents >= ESTABLISHED_DOCUMENTS for term in others)
     kept = best(
         everyday,
         lambda term: scores[term] + HEAD_WEIGHT * math.log1p(kinds[term_key(term.name, language)]),
-        max(int(EVERYDAY_SHARE * count), count - len(likely) + len(everyday)),
+        max(least, min(most, room), count - len(others)),
     )
-    others = [term for term in likely if term not in everyday]
     parents = {term_key(term.name, language) for term in kept + others[: count // 2]}
 
     def with_bonus(term: MinedTerm) -> float:

@@ -83,7 +83,8 @@ def find_pairs(text: str, language: str = "en", *, definitions: bool = False) ->
             matches = cue.finditer(sentence)
             found += [Pair(*pair, sentence) for match in matches for pair in _around(match, language)]
     for pair in found:
-        is_new = pair.hypernym.lower() not in ("", pair.hyponym.lower())
+        # One letter is an initial, as in "Dennis Ritchie: Dennis M. Ritchie".
+        is_new = len(pair.hypernym.rpartition(" ")[2]) > 1 and pair.hypernym.lower() != pair.hyponym.lower()
         if pair.hyponym and is_new and not EMPTY_HEAD.search(pair.hypernym):
             yield pair
 

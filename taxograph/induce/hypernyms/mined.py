@@ -10,6 +10,7 @@ from taxograph.terms.hearst import head_parts
 
 # A mined list is not curated, so most of its terms have no parent in it, whatever the ranker finds likely.
 MIN_UNSUPPORTED_SCORE = 0.8
+MIN_STATED_ONCE_SCORE = 0.45  # One sentence about an everyday word is mostly about one case of it.
 
 
 def with_details(taxonomy: Taxonomy, mined: Sequence[MinedTerm]) -> Taxonomy:
@@ -29,9 +30,12 @@ def without_guesses(taxonomy: Taxonomy) -> Taxonomy:
     language = taxonomy.provenance.language
 
     def is_guess(edge: Edge) -> bool:
-        if edge.source != "ranker" or edge.support or (edge.score or 0) >= MIN_UNSUPPORTED_SCORE:
+        child = taxonomy.term[edge.child]
+        if edge.source != "ranker" or edge.support > 1 or (edge.support and not child.name.islower()):
             return False
-        heads = head_parts(taxonomy.term[edge.child].name, language)
+        if (edge.score or 0) >= (MIN_STATED_ONCE_SCORE if edge.support else MIN_UNSUPPORTED_SCORE):
+            return False
+        heads = head_parts(child.name, language)
         return term_key(taxonomy.term[edge.parent].name, language) not in (
             term_key(h, language) for h in heads
         )
