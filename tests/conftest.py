@@ -57,6 +57,7 @@ def neo4j(neo4j_server, monkeypatch):
     monkeypatch.setenv("NEO4J_PASSWORD", neo4j_server.password)
     with neo4j_server.driver() as driver:
         driver.execute_query("MATCH (n) DETACH DELETE n")
+        driver.execute_query("DROP INDEX taxograph_vectors IF EXISTS")
     return neo4j_server
 
 

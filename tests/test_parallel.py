@@ -12,5 +12,5 @@ def test_results_keep_their_order(jobs):
 
 
 def test_a_worker_that_dies_is_a_plain_error():
-    with pytest.raises(ClusterError, match="--jobs"):
+    with pytest.raises(ClusterError, match="fewer jobs="):
         list(LocalRunner(2).map(os._exit, [1, 1]))

@@ -21,7 +21,8 @@ def test_the_tree_shows_a_term_under_each_parent_and_addresses_remember_which(sh
     assert rows(page) == ["a", "b", "c"]
     assert page.text_content(".row.group") == "No parent or children1"
     page.dblclick(row("b"))
-    settled(page)
+    page.wait_for_selector(row("d"))
+    assert highlighted(page) == ["b"]
     press(page, "ArrowDown", "ArrowDown", "Enter", "ArrowRight")
     assert rows(page) == ["a", "b", "d", "c", "d"]
     assert page.locator(".card a").all_text_contents() == ["c", "b"]

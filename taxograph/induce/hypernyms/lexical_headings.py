@@ -15,12 +15,14 @@ from taxograph.model import Edge, Taxonomy, Term
 from taxograph.model.graph import split_cycles
 from taxograph.terms.candidates import term_key
 from taxograph.terms.hearst import head_parts
+from taxograph.terms.noun_phrases import role
 from taxograph.terms.singular import singular
 from taxograph.terms.wordnet import Links, WordNet, load_wordnet
 
 HEAD_SCORE, WORDNET_SCORE = 0.7, 0.5  # So that review comes to them in about the right order.
 SENSES = 6
-MIN_SENSE_SHARE = 0.35  # Of the probability; a word whose sense is less clear stays without a parent.
+COMMON_USES = 3  # WordNet counts a surname once or twice.
+MIN_SENSE_SHARE = 0.33  # Of the probability; a word whose sense is less clear stays without a parent.
 GLOSS_WEIGHT = 0.8  # Of a sense's mean log frequency of gloss words in the corpus, against its log rank.
 MAX_STEPS = 3  # Further up, a hypernym says little.
 MIN_DEPTH = 3  # Above this are only "entity", "abstraction" and their like.
@@ -49,12 +51,12 @@ class _Builder:
         self.edges: dict[int, Edge] = {}
 
     def add_heads(self) -> None:
-        phrases = [term for term in self._loose() if " " in term.name and term.name.split()[-1].islower()]
-        heads = Counter(singular(term.name.split()[-1]) for term in phrases)
-        for term in phrases:
-            head = singular(term.name.split()[-1])
-            parent = next(filter(None, map(self._listed, head_parts(term.name)[1:])), None)
-            if parent := parent or (self._heading(head) if heads[head] > 1 else None):
+        words = {term: term.name.replace("-", " ").split() for term in self._loose()}
+        heads = {term: singular(each[-1].lower()) for term, each in words.items() if _has_head(each)}
+        shared = Counter(heads.values())
+        for term, head in heads.items():
+            parent = next(filter(None, map(self._listed, head_parts(" ".join(words[term]))[1:])), None)
+            if parent := parent or (self._heading(head) if shared[head] > 1 else None):
                 self._link(term, parent, HEAD_SCORE, "head", "the parent is the head of its name")
 
     def add_hypernyms(self) -> None:
@@ -114,6 +116,16 @@ class _Builder:
 
     def _link(self, child: Term, parent: Term, score: float, source: str, reason: str) -> None:
         self.edges[child.id] = Edge(child.id, parent.id, score, source, evidence=(reason,))
+
+
+def _has_head(words: list[str]) -> bool:
+    """Not "non-uniqueness", which is no kind of uniqueness, nor a name such as "Alan Turing"."""
+    if len(words) < 2 or words[0].lower() in ("non", "anti", "pre", "post"):
+        return False
+    last, wordnet = words[-1], load_wordnet()
+    return last.isalpha() and (
+        role(last, "en") == "noun" if last.islower() else wordnet.usage(last.lower())["noun"] > COMMON_USES
+    )
 
 
 def _sense(name: str, frequencies: Mapping[str, int], wordnet: WordNet, glosses: Links) -> int | None:
