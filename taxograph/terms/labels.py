@@ -31,7 +31,9 @@ def search_labels(taxonomy: Taxonomy, languages: Collection[str]) -> list[Search
     is_shouting = all(term.name == term.name.upper() for term in taxonomy.terms) and len(taxonomy.terms) > 20
     found = []
     for term in taxonomy.terms:
-        for kind, language, text in all_labels(term, own):
+        for kind, language, text in (
+            all_labels(term, own) if term.alt_names or term.labels else [("pref", own, term.name)]
+        ):
             if kind != "definition" and (language == own or primary(language) in languages):
                 for form, qualifier in _forms(text.lower() if is_shouting else text):
                     caution = _caution(form, languages, has_proper_names)
@@ -42,7 +44,7 @@ def search_labels(taxonomy: Taxonomy, languages: Collection[str]) -> list[Search
 def _forms(text: str) -> list[tuple[str, str]]:
     """`Random access memory (RAM)` is also found by either part, and `Mercury (planet)` by its first."""
     forms = [(text, "")]
-    if parts := _QUALIFIED.fullmatch(text):
+    if text[-1] == ")" and (parts := _QUALIFIED.fullmatch(text)):
         is_acronym = parts[2].isupper() and parts[2][0] == text[0].upper() and " " in parts[1]
         forms += [(parts[1], ""), (parts[2], "")] if is_acronym else [(parts[1], parts[2].lower())]
     return [form for form in forms if any(map(str.isalpha, form[0]))]

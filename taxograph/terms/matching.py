@@ -1,6 +1,7 @@
 """Finds labels in text: across plurals, letter case and hyphens, and the longest match first."""
 
 import re
+import sys
 from collections.abc import Callable, Iterable
 from itertools import chain
 from typing import Any, Generic, TypeVar
@@ -16,6 +17,8 @@ _END = ""  # The key, in a node of the trie, of what the labels that end there s
 
 def split_chunk(chunk: str) -> list[str]:
     """The tokens of a stretch without white space, as they are spelled."""
+    if chunk.isascii() and chunk.isalnum():
+        return [chunk]
     return [part for word in split_words(chunk) for part in _PART.findall(word)]
 
 
@@ -23,7 +26,8 @@ class PhraseMatcher(Generic[T]):
     """A trie over normalised tokens. `lemma` takes a word in lower case."""
 
     def __init__(self, labels: Iterable[tuple[str, T]], lemma: Callable[[str], str]) -> None:
-        self._lemma, self._trie = lemma, dict[str, Any]()
+        self._trie: dict[str, Any] = {}
+        self._lemmas = _Cache(lambda word: sys.intern(lemma(word)))  # Interned keys are compared faster.
         self._words = _Cache(self._word_key)
         self._known: set[str] = set()
         for label, value in labels:
@@ -37,9 +41,9 @@ class PhraseMatcher(Generic[T]):
         """Every match as the start and end of its tokens, with the values of its labels. They may overlap."""
         keys = list(chain.from_iterable(map(self._keys.__getitem__, text.split())))
         keys.append(" ")  # In no label, so that every walk ends.
-        trie, found = self._trie, []
-        for start, key in enumerate(keys):
-            node, end = trie.get(key), start + 1
+        found = []
+        for start, node in enumerate(map(self._trie.get, keys)):
+            end = start + 1
             while node is not None:
                 if _END in node:
                     found.append((start, end, node[_END]))
@@ -71,7 +75,7 @@ class PhraseMatcher(Generic[T]):
     def _word_key(self, token: str) -> str:
         if token == "&":
             return "and"
-        return self._lemma(without_ending(token).casefold()) or token
+        return self._lemmas[without_ending(token).casefold()] or token
 
 
 class _Cache(dict[str, T]):

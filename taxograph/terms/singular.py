@@ -6,6 +6,7 @@ from taxograph.terms.wordnet import load_wordnet
 
 _AMERICAN = {"our": "or", "tre": "ter", "bre": "ber", "isa": "iza", "ae": "e", "oe": "e", "ll": "l"}
 _AMERICAN |= {"ence": "ense", "gue": "g", "mme": "m", "ium": "um", "yre": "ire"}
+_BRITISH = re.compile("|".join(_AMERICAN))
 
 
 def singular(word: str) -> str:
@@ -20,7 +21,7 @@ def singular(word: str) -> str:
         base = re.sub("ies$", "y", word).removesuffix("s")
     else:
         base = word
-    for british, american in _AMERICAN.items():
+    for british, american in _AMERICAN.items() if _BRITISH.search(base) else ():
         other = base.replace(british, american)
         if other != base and other in wordnet.row and {*wordnet.senses(other)} & {*wordnet.senses(base)}:
             return other

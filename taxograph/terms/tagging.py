@@ -1,14 +1,13 @@
 """Counts the terms of a taxonomy that each document mentions."""
 
 import json
-from collections import Counter
 from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
-from functools import lru_cache
-from itertools import pairwise
+from functools import cache, lru_cache
 
 from taxograph import progress
 from taxograph.errors import some, warn
 from taxograph.model import Corpus, Shard, TaggedDocument, Taxonomy, text_digest
+from taxograph.model.garbage import without_collection
 from taxograph.parallel import Runner
 from taxograph.terms.identification import language_shares, term_list_language
 from taxograph.terms.labels import SearchLabel, is_meant, search_labels
@@ -42,6 +41,7 @@ def _check_language(taxonomy: Taxonomy, languages: Collection[str]) -> None:
             )
 
 
+@without_collection()
 def _tag_shard(shard: Shard, vocabulary: str) -> list[tuple[str, str, tuple[int, ...], tuple[int, ...]]]:
     tagger, rows = _tagger(vocabulary), []
     for record in shard.read():
@@ -65,42 +65,44 @@ class Tagger:
         lemma = singular if language == "en" else lemmatizer(language)
         self.matcher = PhraseMatcher(((label.text, label) for label in labels), lemma)
         self.parents, self.language = parents, language
+        self._lineage = cache(self._lineage_of)
+        self._closest_labels: dict[tuple[int, str], list[SearchLabel]] = {}
 
     def count(self, text: str) -> dict[int, int]:
         """By term id, in order of first mention."""
-        matches = self.matcher.find(text := clean(text))
-        tokens: list[str] = []
-        if any(len(labels) > 1 or labels[0].caution for _, _, labels in matches):
-            tokens = self.matcher.tokens(text)
-            matches = [
-                (a, b, meant)
-                for a, b, labels in matches
-                if (meant := self._meant(labels, text, tokens, a, b))
-            ]
         counts: dict[int, int] = {}
+        tokens: list[str] = []
         ambiguous = []
-        for _, _, labels in _longest(matches):
+        for start, end, labels in _longest(self.matcher.find(text := clean(text))):
+            if len(labels) > 1 or labels[0].caution:
+                tokens = tokens or self.matcher.tokens(text)
+                labels = self._meant(labels, text, tokens, start, end)
             if len(labels) == 1:
-                counts[labels[0].term] = counts.get(labels[0].term, 0) + 1
-            else:
-                ambiguous.append(labels)
-        for term in [self._by_context(labels, counts, tokens) for labels in ambiguous]:
-            if term is not None:
+                term = labels[0].term
                 counts[term] = counts.get(term, 0) + 1
+            elif labels:
+                ambiguous.append(labels)
+        for term in self._by_context(ambiguous, counts, tokens) if ambiguous else ():
+            counts[term] = counts.get(term, 0) + 1
         return counts
 
     def _meant(
         self, labels: list[SearchLabel], text: str, tokens: list[str], start: int, end: int
     ) -> list[SearchLabel]:
-        """One label a term: those spelled most like the text, and among them the preferred ones."""
-        labels = [
-            label
-            for label in labels
-            if not label.caution or is_meant(label, tokens, start, text, self.language)
+        possible = [
+            each for each in labels if not each.caution or is_meant(each, tokens, start, text, self.language)
         ]
-        if len(labels) < 2:
-            return labels
+        if len(possible) < 2:
+            return possible
         written = "".join(tokens[start:end])
+        if len(possible) < len(labels):
+            return self._closest(possible, written)
+        if (key := (id(labels), written)) not in self._closest_labels:  # The matcher keeps each list alive.
+            self._closest_labels[key] = self._closest(labels, written)
+        return self._closest_labels[key]
+
+    def _closest(self, labels: list[SearchLabel], written: str) -> list[SearchLabel]:
+        """One label a term: those spelled most like the text, and among them the preferred ones."""
 
         def closeness(label: SearchLabel) -> tuple[bool, ...]:
             own = "".join(self.matcher.tokens(label.text))
@@ -109,19 +111,21 @@ class Tagger:
         best = max(map(closeness, labels))
         return list({label.term: label for label in labels if closeness(label) == best}.values())
 
-    def _by_context(self, labels: list[SearchLabel], found: Collection[int], tokens: list[str]) -> int | None:
-        """The homograph whose qualifier or relatives the document mentions most; none if that is a tie."""
-        nearby = Counter(relative for term in found for relative in self._lineage(term))
-        words = {token.lower() for token in tokens}
+    def _by_context(
+        self, ambiguous: list[list[SearchLabel]], found: Iterable[int], tokens: list[str]
+    ) -> list[int]:
+        """Among homographs, the one whose qualifier or relatives are mentioned most; none on a tie."""
+        nearby, chosen = [self._lineage(term) for term in found], []
+        for labels in ambiguous:
+            support = [sum([len(each & self._lineage(label.term)) for each in nearby]) for label in labels]
+            for place, label in enumerate(labels):
+                if label.qualifier:
+                    support[place] += not {*label.qualifier.split()}.isdisjoint(map(str.lower, tokens))
+            if support.count(best := max(support)) == 1:
+                chosen.append(labels[support.index(best)].term)
+        return chosen
 
-        def support(label: SearchLabel) -> int:
-            qualified = not words.isdisjoint(label.qualifier.split())
-            return qualified + sum(nearby[relative] for relative in self._lineage(label.term))
-
-        second, best = sorted(labels, key=support)[-2:]
-        return best.term if support(best) > support(second) else None
-
-    def _lineage(self, term: int) -> set[int]:
+    def _lineage_of(self, term: int) -> set[int]:
         """The term, its parents and its grandparents."""
         parents = self.parents.get(term, ())
         return {term, *parents, *(above for parent in parents for above in self.parents.get(parent, ()))}
@@ -129,7 +133,12 @@ class Tagger:
 
 def _longest(matches: list[LabelMatch]) -> list[LabelMatch]:
     """Of matches that overlap, the longer; of equally long ones the later, which has the phrase's head."""
-    if all(first[1] <= second[0] for first, second in pairwise(matches)):
+    free = 0
+    for start, end, _ in matches:
+        if start < free:
+            break
+        free = end
+    else:
         return matches
     taken: set[int] = set()
     kept = []
