@@ -27,7 +27,7 @@ encoding = click.option("--encoding", help="The input's character encoding, if i
 encoder = click.option(
     "--encoder",
     metavar="FOLDER_OR_REPO",
-    help="An ONNX sentence encoder to use in place of all-MiniLM-L6-v2.",
+    help="A sentence encoder, as ONNX or safetensors, in place of the default.",
 )
 seed = click.option(
     "--seed", type=click.IntRange(0, 2**31 - 1), default=0, show_default=True, help="Random seed."

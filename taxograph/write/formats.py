@@ -38,7 +38,7 @@ def format_of(path: FilePath, format: str | None = None) -> str:
 
 def write_taxonomy(taxonomy: Taxonomy, path: FilePath, format: str, options: WriteOptions) -> None:
     _check_options(taxonomy, format, options)
-    if format in ("json", "html"):
+    if format in ("json", "html") or not options.excerpts:
         taxonomy = redacted(taxonomy, excerpts=options.excerpts)
     table = table_of(taxonomy, path, format, options)
     _report_layout(taxonomy, format, options, table)

@@ -72,9 +72,10 @@ def test_a_mined_taxonomy_is_linked_to_its_documents_and_can_do_without_their_te
     assert ("compiler", "program") in made.pairs()
     assert dict(zip(*made.mentions[3][2:], strict=True))[made.find_term("CPU").id] == 2
     tg.export(made, tmp_path / "all.json")
-    tg.export(made, tmp_path / "exported.json", excerpts=False)
+    for extension in "json", "ttl", "csv":
+        tg.export(made, tmp_path / f"exported-{extension}.{extension}", excerpts=False)
     tg.export(tg.induce_hypernyms(corpus=NOTES, excerpts=False), tmp_path / "stored.json")
-    texts = {path.stem: path.read_text() for path in tmp_path.glob("*.json")}
+    texts = {path.stem: path.read_text() for path in tmp_path.iterdir()}
     assert [name for name, text in texts.items() if "translates code" in text] == ["all"]
     assert "202-555" not in texts["all"]
 
