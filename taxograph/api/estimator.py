@@ -68,7 +68,7 @@ class TopicTree(TransformerMixin, ClusterMixin, BaseEstimator):
 
     def transform(self, X: Any) -> np.ndarray:
         """A column for each of `topics_`, with a document's scores along its path and 0 elsewhere."""
-        found, number = self._assign(X), {topic.key: place for place, topic in enumerate(self.topics_)}
+        found, number = self._assign(X), self._places()
         scores = np.zeros((len(found), len(number)))
         for row, each in zip(scores, found, strict=True):
             row[[number[key] for key in each.path[: self.level]]] = each.scores[: self.level]
@@ -80,8 +80,11 @@ class TopicTree(TransformerMixin, ClusterMixin, BaseEstimator):
         return list(assign(self.taxonomy_, X, encoder=encoder, text_field=self.text_field, jobs=self._jobs()))
 
     def _labels(self, paths: Iterable[Sequence[str]]) -> np.ndarray:
-        number = {topic.key: place for place, topic in enumerate(self.topics_)}
+        number = self._places()
         return np.array([number[path[: self.level][-1]] if path else -1 for path in paths], dtype=int)
+
+    def _places(self) -> dict[str, int]:
+        return {topic.key: place for place, topic in enumerate(self.topics_)}
 
     def _jobs(self) -> int | None:
         return None if self.n_jobs == -1 else self.n_jobs

@@ -15,8 +15,3 @@ PREFIXES = {"rdf": RDF, "rdfs": RDFS, "owl": OWL, "xsd": XSD, "skos": SKOS, "dct
 
 def last_part(iri: str) -> str:
     return re.split("[/#]", iri.rstrip("/#"))[-1]
-
-
-def short_name(iri: str) -> str:
-    prefix = next((f"{name}:" for name, space in PREFIXES.items() if iri.startswith(space)), "")
-    return prefix + last_part(iri)[:60]

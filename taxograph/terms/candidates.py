@@ -9,9 +9,9 @@ from taxograph.model import Shard
 from taxograph.model.privacy import mask_personal_details
 from taxograph.terms.acronyms import find_acronyms
 from taxograph.terms.hearst import DEFINITION, Pair, find_pairs, glossary_entry, head_parts
-from taxograph.terms.languages import articles, lemmatizer
+from taxograph.terms.languages import articles
 from taxograph.terms.noun_phrases import HEAD_FIRST, noun_phrases, role, truecased
-from taxograph.terms.singular import singular
+from taxograph.terms.singular import noun_lemmatizer
 from taxograph.terms.tokens import clean, join_words, split_sentences, split_words, without_ending
 
 MAX_WORDS = 4
@@ -23,9 +23,8 @@ _BEFORE_NOUNS = {"of", "in", "on", "for", "with", "by", "from", "as", "each", "e
 
 @dataclass(slots=True)
 class TermCandidate:
-    spellings: Counter[str] = field(
-        default_factory=Counter
-    )  # Inside sentences, where capitals mean something.
+    # Inside sentences, where capitals mean something.
+    spellings: Counter[str] = field(default_factory=Counter)
     documents: int = 0
     occurrences: int = 0
     independent: int = 0  # Occurrences as a whole noun phrase.
@@ -68,8 +67,7 @@ def term_key(term: str, language: str) -> str:
 def _word_key(word: str, language: str) -> str:
     if (word := without_ending(word)).isupper():  # DOS is no plural.
         return word.lower().replace("-", "")
-    lemma = singular if language == "en" else lemmatizer(language)
-    return "".join(map(lemma, word.lower().split("-")))
+    return "".join(map(noun_lemmatizer(language), word.lower().split("-")))
 
 
 def count_candidates(shard: Shard, language: str) -> CorpusCounts:

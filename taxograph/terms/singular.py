@@ -1,12 +1,19 @@
 """One form for an English noun's plurals and British spellings."""
 
 import re
+from collections.abc import Callable
 
+from taxograph.terms.languages import lemmatizer
 from taxograph.terms.wordnet import load_wordnet
 
 _AMERICAN = {"our": "or", "tre": "ter", "bre": "ber", "isa": "iza", "ae": "e", "oe": "e", "ll": "l"}
 _AMERICAN |= {"ence": "ense", "gue": "g", "mme": "m", "ium": "um", "yre": "ire"}
 _BRITISH = re.compile("|".join(_AMERICAN))
+
+
+def noun_lemmatizer(language: str) -> Callable[[str], str]:
+    """From a lower-case word to its key. English leaves verbs alone: "learning" is not "learn"."""
+    return singular if language == "en" else lemmatizer(language)
 
 
 def singular(word: str) -> str:

@@ -11,9 +11,9 @@ from taxograph.model.garbage import without_collection
 from taxograph.parallel import Runner
 from taxograph.terms.identification import language_shares, term_list_language
 from taxograph.terms.labels import SearchLabel, is_meant, search_labels
-from taxograph.terms.languages import MIXED, lemmatizer, primary
+from taxograph.terms.languages import MIXED, primary
 from taxograph.terms.matching import PhraseMatcher
-from taxograph.terms.singular import singular
+from taxograph.terms.singular import noun_lemmatizer
 from taxograph.terms.tokens import clean
 
 LabelMatch = tuple[int, int, list[SearchLabel]]
@@ -62,8 +62,7 @@ class Tagger:
     def __init__(
         self, labels: Iterable[SearchLabel], parents: Mapping[int, Sequence[int]], language: str
     ) -> None:
-        lemma = singular if language == "en" else lemmatizer(language)
-        self.matcher = PhraseMatcher(((label.text, label) for label in labels), lemma)
+        self.matcher = PhraseMatcher(((label.text, label) for label in labels), noun_lemmatizer(language))
         self.parents, self.language = parents, language
         self._lineage = cache(self._lineage_of)
         self._closest_labels: dict[tuple[int, str], list[SearchLabel]] = {}
