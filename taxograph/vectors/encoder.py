@@ -1,7 +1,7 @@
 """Sentence encoders: a pretrained one from the Hugging Face hub or a folder, or the caller's own."""
 
 import os
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from functools import lru_cache
 from typing import overload
@@ -11,7 +11,7 @@ import numpy as np
 from taxograph import progress
 from taxograph.errors import ModelError, SettingsError
 from taxograph.parallel import cores
-from taxograph.vectors.hub import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, REVISIONS, ModelFiles
+from taxograph.vectors.hub import DEFAULT_ENCODER, LARGE_ENCODER, MULTILINGUAL_ENCODER, REVISIONS, ModelFiles
 from taxograph.vectors.onnx_model import OnnxModel, external_weights
 from taxograph.vectors.pooling import Pooling, declared_pooling
 from taxograph.vectors.protocol import Encoder
@@ -27,14 +27,22 @@ _USUAL_CHARACTERS_PER_TOKEN = 4
 class PretrainedEncoder:
     """A text's vector never depends on the other texts in the call, nor on `jobs`."""
 
-    def __init__(self, name: str, *, quantized: bool = False, mean_pooled: bool = False) -> None:
+    def __init__(
+        self,
+        name: str,
+        *,
+        quantized: bool = False,
+        mean_pooled: bool = False,
+        updates: Mapping[str, np.ndarray] | None = None,
+    ) -> None:
+        """`updates` are the low-rank weights of a fine-tuned `LARGE_ENCODER`."""
         import tokenizers
 
         self.name, files = name, ModelFiles(name)
         is_static = quantized and name == DEFAULT_ENCODER and not mean_pooled
         try:
             self.token_vectors = _transformer(
-                files, quantized, mean_pooled and name not in REVISIONS, is_static
+                files, quantized, mean_pooled and name not in REVISIONS, is_static, updates
             )
             self._tokenizer = tokenizers.Tokenizer.from_file(str(files.require("tokenizer.json"))).compile()
             self._pooling = Pooling() if mean_pooled or name in REVISIONS else declared_pooling(files)
@@ -46,8 +54,9 @@ class PretrainedEncoder:
                 f"The encoder {name!r} cannot be read ({cause}); download it again, or give another --encoder"
             ) from error
         self._prompt_tokens = len(self.tokenize([""])[0]) - 1 if self._pooling.prompt else 0
-        # Any other int8 model scales by the whole batch, so it gets one text a call.
-        self._batch_tokens = INT8_BATCH_TOKENS if is_static else 1 if quantized else BATCH_TOKENS
+        # A published int8 graph scales by the whole batch, so it gets one text a call.
+        is_dynamic = quantized and not is_static and isinstance(self.token_vectors, OnnxModel)
+        self._batch_tokens = 1 if is_dynamic else INT8_BATCH_TOKENS if quantized else BATCH_TOKENS
 
     def tokenize(self, texts: Sequence[str], max_tokens: int = 128) -> list[list[int]]:
         import tokenizers
@@ -161,16 +170,20 @@ def _pretrained(name: str, quantized: bool, mean_pooled: bool) -> PretrainedEnco
 
 
 def _transformer(
-    files: ModelFiles, quantized: bool, first_output: bool, is_static: bool
+    files: ModelFiles,
+    quantized: bool,
+    first_output: bool,
+    is_static: bool,
+    updates: Mapping[str, np.ndarray] | None,
 ) -> Callable[[np.ndarray], np.ndarray]:
     graph = "model_quantized.onnx" if quantized else "model.onnx"
-    # The multilingual default is always built from safetensors, so that it is the same everywhere.
-    graphs = () if files.name == MULTILINGUAL_ENCODER else (f"onnx/{graph}", graph)
+    # These are always built from safetensors, so that they are the same everywhere.
+    graphs = () if files.name in (MULTILINGUAL_ENCODER, LARGE_ENCODER) else (f"onnx/{graph}", graph)
     path = files.require(*graphs, "model.safetensors")
     if path.suffix != ".onnx":
         from taxograph.vectors.bert import Bert
 
-        return Bert(path, files.settings("config.json"), quantized=quantized)
+        return Bert(path, files.settings("config.json"), quantized=quantized, updates=updates)
     if not files.is_folder and files.name not in REVISIONS:
         for name in external_weights(path):
             files.require(f"onnx/{name}" if path.parent.name == "onnx" else name)

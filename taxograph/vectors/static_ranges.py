@@ -5,13 +5,12 @@ texts, and repeatable vectors need one text a call. With fixed ranges, batches a
 fast, and as near to the float model (mean cosine 0.99).
 """
 
-import hashlib
-import os
 from pathlib import Path
 
 import numpy as np
 
 from taxograph.errors import ModelError
+from taxograph.vectors.graph_cache import cached_graph
 
 # For the inputs of attention, its output, and the two feed-forward products, layer by layer: the extremes
 # over 40 texts. The special tokens set most of them, so they hardly depend on the text.
@@ -26,21 +25,7 @@ _HIGHEST = (
 
 
 def with_static_ranges(path: Path) -> Path | bytes:
-    """The rewritten graph: kept in the hub's cache, since writing it takes longer than a short run."""
-    from huggingface_hub.constants import HF_ASSETS_CACHE
-
-    stamp = hashlib.sha256(repr((path.resolve().name, _LOWEST, _HIGHEST)).encode()).hexdigest()[:16]
-    cached = Path(HF_ASSETS_CACHE, "taxograph", f"{stamp}.onnx")
-    if cached.is_file():
-        return cached
-    graph = _rewritten(path)
-    partial = cached.with_suffix(f".{os.getpid()}")
-    try:
-        cached.parent.mkdir(parents=True, exist_ok=True)
-        partial.write_bytes(graph)
-        return partial.replace(cached)
-    except OSError:  # A cache may be read-only.
-        return graph
+    return cached_graph((path.resolve().name, _LOWEST, _HIGHEST), lambda: _rewritten(path))
 
 
 def _rewritten(path: Path) -> bytes:

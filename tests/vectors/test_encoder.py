@@ -9,7 +9,7 @@ import pytest
 from taxograph.errors import ModelError
 from taxograph.vectors.bert import Bert
 from taxograph.vectors.encoder import MULTILINGUAL_ENCODER, load_encoder
-from taxograph.vectors.hub import ModelFiles
+from taxograph.vectors.hub import LARGE_ENCODER, ModelFiles
 from taxograph.vectors.table import unit
 from tests.conftest import unavailable
 
@@ -51,6 +51,18 @@ def test_a_graph_built_from_safetensors_agrees_with_the_published_one(encoder):
         bert = Bert(files.require("model.safetensors"), files.settings("config.json"), quantized=quantized)
         built = unit(np.array([bert(np.array([ids]))[0].mean(axis=0) for ids in encoder.tokenize(TEXTS)]))
         assert (built * published).sum(axis=1).min() > least
+
+
+def test_mpnet_gives_the_vectors_that_sentence_transformers_does():
+    texts = ["This is an example sentence", "Each sentence is converted"]
+    vectors = pretrained(LARGE_ENCODER, quantized=True).encode(texts)
+    expected = [[0.0225, -0.0783, -0.0230], [0.0417, 0.0011, -0.0155]]
+    assert vectors[:, :3] == pytest.approx(np.array(expected), abs=0.008)
+
+
+def test_an_int8_graph_built_from_safetensors_gives_a_text_one_vector_in_any_batch():
+    model, texts = pretrained(LARGE_ENCODER, quantized=True), ["red wine", "tax law", "gas giant"]
+    assert (model.encode(texts) == np.vstack([model.encode([text]) for text in texts])).all()
 
 
 def test_the_multilingual_encoder_puts_translations_together(encoder):

@@ -1,0 +1,93 @@
+"""The ONNX graph of a BERT-like encoder, from the summed embeddings up."""
+
+from collections.abc import Callable
+from typing import Any
+
+import numpy as np
+from onnx import TensorProto, helper, numpy_helper
+
+_FUSED = "com.microsoft"  # onnxruntime's own operators.
+WEIGHT_LIMIT = 63  # Seven bits: with eight, sums saturate on x86 processors that lack VNNI.
+ACTIVATION_LIMIT, ACTIVATION_ZERO = np.float32(127), np.uint8(128)
+# Within a layer: the queries, keys, values, attention's output, and the norm after it.
+_BERT_NAMES = "self.query", "self.key", "self.value", "output.dense", "output"
+_MPNET_NAMES = "attn.q", "attn.k", "attn.v", "attn.o", ""
+
+
+class BertGraph:
+    """Each method adds nodes, and returns the name of their output."""
+
+    def __init__(self, weight: Callable[[str], np.ndarray], config: dict[str, Any], quantized: bool) -> None:
+        self.weight, self.config, self.quantized = weight, config, quantized
+        self.is_mpnet = config["model_type"] == "mpnet"
+        self.nodes: list[Any] = []
+        self.constants: list[Any] = []
+
+    def serialised(self) -> bytes:
+        states = self.layer_norm("embeddings", "embeddings")
+        for number in range(self.config["num_hidden_layers"]):
+            states = self.layer(states, f"encoder.layer.{number}")
+        shape = ["texts", "tokens", self.config["hidden_size"]]
+        inputs = {"embeddings": shape}
+        if self.is_mpnet:
+            inputs["attention_bias"] = [1, self.config["num_attention_heads"], "tokens", "tokens"]
+        *ends, output = (
+            helper.make_tensor_value_info(name, TensorProto.FLOAT, sizes)
+            for name, sizes in (inputs | {states: shape}).items()
+        )
+        graph = helper.make_graph(self.nodes, "bert", ends, [output], self.constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
+        return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
+
+    def layer(self, states: str, name: str) -> str:
+        parts = _MPNET_NAMES if self.is_mpnet else _BERT_NAMES
+        *projections, output, norm = (f"{name}.attention.{part}".rstrip(".") for part in parts)
+        attended = self.node(
+            "MultiHeadAttention",
+            *self.linear(states, *projections),
+            *(("", "", "attention_bias") if self.is_mpnet else ()),
+            domain=_FUSED,
+            num_heads=self.config["num_attention_heads"],
+        )
+        states = self.layer_norm(self.node("Add", *self.linear(attended, output), states), norm)
+        hidden = self.node("Gelu", *self.linear(states, f"{name}.intermediate.dense"), domain=_FUSED)
+        summed = self.node("Add", *self.linear(hidden, f"{name}.output.dense"), states)
+        return self.layer_norm(summed, f"{name}.output")
+
+    def layer_norm(self, inputs: str, name: str) -> str:
+        scale, bias = (self.weight(f"{name}.LayerNorm.{part}") for part in ("weight", "bias"))
+        return self.node("LayerNormalization", inputs, scale, bias, epsilon=self.config["layer_norm_eps"])
+
+    def linear(self, inputs: str, *names: str) -> list[str]:
+        """An output for each of the layers `names`."""
+        matrices = [self.weight(f"{name}.weight").T for name in names]
+        if self.quantized:
+            products = self.int8_products(inputs, matrices)
+        else:
+            products = [self.node("MatMul", inputs, matrix) for matrix in matrices]
+        return [self.node("Add", p, self.weight(f"{n}.bias")) for p, n in zip(products, names, strict=True)]
+
+    def int8_products(self, inputs: str, matrices: list[np.ndarray]) -> list[str]:
+        """Each token has its own scale, so a text's vector does not depend on the others in its batch."""
+        largest = self.node("ReduceMax", self.node("Abs", inputs), axes=[-1])
+        step = np.array(1 / ACTIVATION_LIMIT, np.float32)
+        zero = np.array(ACTIVATION_ZERO)
+        rounded = self.node("QuantizeLinear", self.node("Div", inputs, largest), step, zero)
+        products = []
+        for matrix in matrices:
+            scales = np.abs(matrix).max(axis=0).clip(min=1e-9) / WEIGHT_LIMIT
+            weights = np.rint(matrix / scales).astype(np.int8)
+            product = self.node("MatMulIntegerToFloat", rounded, weights, step, scales, zero, domain=_FUSED)
+            products.append(self.node("Mul", product, largest))
+        return products
+
+    def node(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
+        self.nodes.append(
+            helper.make_node(operator, names, [output := f"node{len(self.nodes)}"], **attributes)
+        )
+        return output
+
+    def constant(self, array: np.ndarray) -> str:
+        self.constants.append(numpy_helper.from_array(array, name := f"weight{len(self.constants)}"))
+        return name
