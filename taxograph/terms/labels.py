@@ -2,6 +2,8 @@
 
 import re
 from collections.abc import Collection, Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import NamedTuple
 
 from taxograph.model import Taxonomy
@@ -13,6 +15,7 @@ from taxograph.terms.wordnet import load_wordnet
 # Where this share of the names start in lower case, a capital marks a proper name and is no mere style.
 LOWER_CASE_SHARE = 0.2
 _QUALIFIED = re.compile(r"(.+?) \(([^()]+)\)")
+_LONE_LETTER = re.compile(r"(?<![\w&-])\w(?![\w&+#-])")
 _SENTENCE_ENDS = ".!?:;"
 
 
@@ -74,8 +77,27 @@ def _is_common_word(text: str, languages: Collection[str]) -> bool:
     )
 
 
-def is_meant(label: SearchLabel, tokens: Sequence[str], at: int, text: str, language: str) -> bool:
+@dataclass
+class Context:
+    """The document of a match. What needs all of it is worked out once, since it may be long."""
+
+    text: str
+    tokens: Sequence[str]
+    language: str
+
+    @cached_property
+    def is_in_capitals(self) -> bool:
+        return sum(token.isupper() and len(token) > 1 for token in self.tokens) > max(2, len(self.tokens) / 2)
+
+    @cached_property
+    def lone_letters(self) -> set[str]:
+        """Not those of R&D or C-section."""
+        return set(_LONE_LETTER.findall(self.text))
+
+
+def is_meant(label: SearchLabel, context: Context, at: int) -> bool:
     """Whether the one token that matched a label with a `caution` stands for it."""
+    tokens, language = context.tokens, context.language
     word, before = tokens[at], tokens[at - 1] if at else "."
     after = tokens[at + 1 : at + 3]
     if label.caution == "character":
@@ -84,11 +106,9 @@ def is_meant(label: SearchLabel, tokens: Sequence[str], at: int, text: str, lang
         return len(word) > 1 and (not is_stop_word(word, language) or before.lower() in articles(language))
     if word.removesuffix("'s") not in (label.text, label.text + "s" * (len(label.text) > 1)):
         return False
-    if word.isupper() and sum(token.isupper() and len(token) > 1 for token in tokens) > max(
-        2, len(tokens) / 2
-    ):
-        return False  # A text in capitals.
-    if len(word) == 1 and not re.search(rf"(?<![\w&-]){word}(?![\w&+#-])", text):  # R&D, C-section
+    if word.isupper() and context.is_in_capitals:
+        return False
+    if len(word) == 1 and word not in context.lone_letters:
         return False
     if len(word) == 1 and (word == "I" or (after[:1] == ["."] and _is_initial(tokens, at))):
         return False

@@ -19,6 +19,8 @@ def noun_lemmatizer(language: str) -> Callable[[str], str]:
 def singular(word: str) -> str:
     """The American spelling of an English word's singular."""
     wordnet = load_wordnet()
+    if not wordnet.may_be_plural(word):
+        return _american(word) if word in wordnet.row else word
     bases = list(wordnet.bases(word))
     if word in bases and (word.endswith(("ics", "us", "is")) or len(bases) == 1):
         base = word
@@ -28,6 +30,11 @@ def singular(word: str) -> str:
         base = re.sub("ies$", "y", word).removesuffix("s")
     else:
         base = word
+    return _american(base)
+
+
+def _american(base: str) -> str:
+    wordnet = load_wordnet()
     for british, american in _AMERICAN.items() if _BRITISH.search(base) else ():
         other = base.replace(british, american)
         if other != base and other in wordnet.row and {*wordnet.senses(other)} & {*wordnet.senses(base)}:

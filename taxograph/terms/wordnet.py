@@ -13,6 +13,7 @@ PARTS = ("noun", "verb", "adjective", "adverb")
 
 # The detachment rules of WordNet's `morphy`.
 _PLURAL = (("s", ""), ("ies", "y"), ("es", ""), ("ves", "f"), ("men", "man"))
+_PLURAL_ENDINGS = tuple(ending for ending, _ in _PLURAL)
 _ENDINGS = {
     "noun": _PLURAL,
     "verb": (*_PLURAL[:3], ("ed", "e"), ("ed", ""), ("ing", "e"), ("ing", "")),
@@ -66,6 +67,10 @@ class WordNet:
         if len(word) > 3 and not word.endswith("ss"):
             forms += [word.removesuffix(end) + base for end, base in _ENDINGS[part] if word.endswith(end)]
         return (form for form in forms if form in self.row and uses[self.row[form]])
+
+    def may_be_plural(self, word: str) -> bool:
+        """If not, `bases` gives no other noun; this is much quicker to find out."""
+        return word.endswith(_PLURAL_ENDINGS) or ("noun", word) in self._irregular
 
     def senses(self, noun: str) -> list[int]:
         """The synsets of a singular or plural noun, most frequent first; empty if it is unknown."""

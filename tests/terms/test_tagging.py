@@ -1,10 +1,14 @@
 import random
+import re
+from collections import Counter
+from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 
 import pytest
 
 import taxograph as tg
 from taxograph.model import Edge, Label, Taxonomy, Term
+from taxograph.terms import matching
 
 
 def vocabulary(*names, edges=()):
@@ -103,3 +107,77 @@ def test_planted_mentions_are_counted():
     for _ in range(50):
         planted = draw.choices(names, k=6)
         assert found(taxonomy, " and the ".join(planted)) == {name: planted.count(name) for name in planted}
+
+
+def naive_counts(names, parents, words):
+    """The documented rules, word by word, for lower-case labels that need no lemma and no caution."""
+    labels = [(term, name.split(), "") for term, name in enumerate(names)]
+    for term, name in enumerate(names):
+        if name.endswith(")"):
+            labels.append((term, name.split()[:-1], name.split()[-1].strip("()")))
+    spans = [(a, b) for a in range(len(words)) for b in range(a + 1, len(words) + 1)]
+    taken, matches = set(), {}
+    for a, b in sorted(spans, key=lambda span: (span[0] - span[1], -span[0])):
+        meanings = [(term, qualifier) for term, label, qualifier in labels if label == words[a:b]]
+        if meanings and taken.isdisjoint(range(a, b)):
+            taken.update(range(a, b))
+            matches[a] = meanings
+
+    def lineage(term):
+        return {term, *parents[term], *(above for parent in parents[term] for above in parents[parent])}
+
+    certain = [matches[a][0][0] for a in sorted(matches) if len(matches[a]) == 1]
+    chosen = []
+    for meanings in (matches[a] for a in sorted(matches) if len(matches[a]) > 1):
+        support = [
+            sum(len(lineage(term) & lineage(other)) for other in set(certain)) + (qualifier in words)
+            for term, qualifier in meanings
+        ]
+        if support.count(max(support)) == 1:
+            chosen.append(meanings[support.index(max(support))][0])
+    return Counter(certain + chosen)
+
+
+@pytest.mark.parametrize("seed", range(12))
+@pytest.mark.filterwarnings("ignore::taxograph.TaxographWarning")
+def test_counts_and_their_order_equal_a_naive_matchers(seed, monkeypatch):
+    """Few words make many overlaps and homographs. Small limits make many batches and empty the caches."""
+    monkeypatch.setattr("taxograph.terms.tagging.BATCH_CHARACTERS", 300)
+    monkeypatch.setattr("taxograph.terms.matching.CACHED_CHUNKS", 5 + seed)
+    monkeypatch.setattr("taxograph.terms.tagging.language_shares", lambda _: {"en": 1.0})
+    draw, words = random.Random(seed), [f"w{n}x" for n in range(3 + seed // 2)]
+    phrases = [" ".join(draw.choices(words, k=draw.randint(1, 4))) for _ in range(25)]
+    names = sorted({*phrases[:15], *(f"{draw.choice(phrases)} ({draw.choice(words)})" for _ in range(20))})
+    parents = [draw.sample(range(term), min(term, draw.randint(0, 2))) for term in range(len(names))]
+    taxonomy = vocabulary(*names, edges=[(term, up) for term, above in enumerate(parents) for up in above])
+    documents = [draw.choices([*words, "the", ","], k=draw.randrange(30)) for _ in range(60)]
+    for document, tagged in zip(documents, tg.tag(taxonomy, list(map(" ".join, documents))), strict=True):
+        expected = naive_counts(names, parents, document)
+        assert (tagged.terms, tagged.counts) == (tuple(expected), tuple(expected.values())), document
+
+
+def test_the_shortcut_for_plain_chunks_splits_as_the_full_rules_do(monkeypatch):
+    draw = random.Random(0)
+    chunks = ["".join(draw.choices("((aB1c--.,:)?!/'", k=draw.randint(1, 7))) for _ in range(20_000)]
+    quick = list(map(matching.split_chunk, chunks))
+    monkeypatch.setattr(matching, "_PLAIN", re.compile("(?!)"))
+    assert quick == list(map(matching.split_chunk, chunks))
+
+
+def test_term_ids_may_be_any_numbers_and_no_label_need_be_searchable():
+    terms = Term(2**40, "Mercury (planet)"), Term(-3, "Mercury (element)"), Term(7, "Venus")
+    taxonomy = Taxonomy(terms=terms, edges=(Edge(7, 2**40),))
+    assert found(taxonomy, "Mercury is near to Venus") == {"Venus": 1, "Mercury (planet)": 1}
+    assert found(vocabulary("1984"), "It is in 1984") == {}
+
+
+def test_threads_can_share_a_tagger():
+    """As those of a Dask worker do."""
+    taxonomy = vocabulary(*(f"w{n}x" for n in range(50)))
+
+    def mentions(seed):
+        texts = [f"it is the new{seed}word{n} of w{n % 50}x" for n in range(6000)]
+        return [each.terms for each in tg.tag(taxonomy, texts, jobs=1)]
+
+    with ThreadPoolExecutor(4) as pool:
+        assert list(pool.map(mentions, range(4))) == [[(n % 50,) for n in range(6000)]] * 4
