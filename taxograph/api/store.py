@@ -117,6 +117,10 @@ class Store:
         """
         return mentions.save_mentions(self.engine, name, documents, replace=replace)
 
+    def mention_writer(self, name: str) -> mentions.MentionWriter:
+        """`save_mentions` in steps, for documents that have another use too: `record`, `save`, `close`."""
+        return mentions.MentionWriter(self.engine, name)
+
     def load(
         self,
         name: str,

@@ -5,7 +5,7 @@ from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import Any
+from typing import Any, NamedTuple
 
 from taxograph.store.schema import TABLES, TERM_TABLES, UNPLACED, Row, Tables, TableSchema
 
@@ -14,14 +14,24 @@ def _no_rows() -> Tables:
     return defaultdict(list)
 
 
+class MentionBatch(NamedTuple):
+    """Documents as columns, with local ids. `terms` and `counts` run on from one document to the next."""
+
+    ids: Sequence[int]
+    names: Sequence[str]
+    digests: Sequence[str]
+    sizes: Sequence[int]  # How many terms each document has.
+    terms: Sequence[int]
+    counts: Sequence[int]
+
+
 @dataclass(kw_only=True)
 class Delta:
     removed: Tables = field(default_factory=_no_rows)
     added: Tables = field(default_factory=_no_rows)  # A node or mention that exists is overwritten.
     changed: Tables = field(default_factory=_no_rows)  # Relationships, each followed by its old position.
     merges: list[tuple[str, Any, Any]] = field(default_factory=list)  # Label, local id, survivor's id.
-    # Batches of (document id, name, digest, term ids, counts), which replace those documents' mentions.
-    tagged: Iterable[list[Row]] | None = None
+    tagged: Iterable[MentionBatch] | None = None  # These replace their documents' mentions.
     untagged: Sequence[int] = ()  # The documents that lose all their mentions.
     whole: bool = False  # Whether the whole graph was read, so that changes made by hand are taken in.
 

@@ -3,10 +3,13 @@
 import json
 import sqlite3
 from collections.abc import Iterable, Sequence
+from itertools import chain, repeat
 
-from taxograph.store.delta import Delta
+from taxograph.store.delta import Delta, MentionBatch
 from taxograph.store.file_tables import has_search_index, indexed_afterwards, insert, insert_rows, primary_key
-from taxograph.store.schema import TABLES, Row
+from taxograph.store.schema import TABLES
+
+SORTING_THREADS = 2
 
 
 def apply(db: sqlite3.Connection, slot: int, delta: Delta) -> None:
@@ -32,15 +35,18 @@ def apply(db: sqlite3.Connection, slot: int, delta: Delta) -> None:
         db.execute(f"UPDATE Taxonomy SET documents = ({count}) WHERE slot = {slot}")
 
 
-def _tag(db: sqlite3.Connection, slot: int, batches: Iterable[list[Row]]) -> None:
+def _tag(db: sqlite3.Connection, slot: int, batches: Iterable[MentionBatch]) -> None:
     """Through temporary tables, so that SQLite sorts on disk and then fills its B-trees in order."""
     db.execute("CREATE TEMP TABLE new_documents (taxonomy, id, name, digest)")
     db.execute("CREATE TEMP TABLE new_mentions (taxonomy, document, term, count)")
-    for batch in batches:
-        mentions = [(row[0], *pair) for row in batch for pair in zip(row[3], row[4], strict=True)]
-        insert_rows(db, "INSERT INTO new_documents", slot, [row[:3] for row in batch])
-        insert_rows(db, "INSERT INTO new_mentions", slot, mentions)
-    db.execute(f"DELETE FROM MENTIONS WHERE taxonomy = {slot} AND start_id IN (SELECT id FROM new_documents)")
+    for ids, names, digests, sizes, terms, counts in batches:
+        mentioning = chain.from_iterable(map(repeat, ids, sizes))
+        insert_rows(db, "INSERT INTO new_documents", slot, list(zip(ids, names, digests, strict=True)))
+        insert_rows(db, "INSERT INTO new_mentions", slot, list(zip(mentioning, terms, counts, strict=True)))
+    db.execute(f"PRAGMA threads = {SORTING_THREADS}")
+    own = f"FROM MENTIONS WHERE taxonomy = {slot}"
+    if db.execute(f"SELECT 1 {own}").fetchone():
+        db.execute(f"DELETE {own} AND start_id IN (SELECT id FROM new_documents ORDER BY id)")
     (count,) = db.execute("SELECT count(*) FROM new_documents").fetchone()
     with indexed_afterwards(db, "Document", count), indexed_afterwards(db, "MENTIONS", count):
         db.execute("INSERT OR IGNORE INTO Document SELECT *, NULL FROM new_documents ORDER BY id")

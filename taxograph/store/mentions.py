@@ -2,45 +2,94 @@
 
 import json
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Mapping
-from itertools import islice
-from typing import IO
+from collections.abc import Iterable, Iterator
+from contextlib import closing
+from itertools import chain, islice
 
 from taxograph.errors import ConflictError, InputError
 from taxograph.model import TaggedDocument
 from taxograph.model.garbage import without_collection
 from taxograph.model.names import check_document_id
 from taxograph.store import graphs
-from taxograph.store.delta import Delta
+from taxograph.store.delta import Delta, MentionBatch
 from taxograph.store.engine import Engine
 from taxograph.store.identity import shared_id
 from taxograph.store.rows import term_numbers
-from taxograph.store.schema import Header, Row
+from taxograph.store.schema import Header
 
 BATCH_DOCUMENTS = 2000
 
 
 def save_mentions(engine: Engine, name: str, documents: Iterable[TaggedDocument], *, replace: bool) -> int:
-    """The documents are first spooled to a temporary file, so that no lock is held while they are tagged."""
-    engine.check_writable()
-    header, nodes = graphs.retrying(lambda: _term_nodes(engine, name))
-    with tempfile.TemporaryFile("w+", encoding="ascii") as spool:
-        saved, used = _fill(spool, documents, nodes)
+    with closing(MentionWriter(engine, name)) as writer:
+        for _ in writer.record(documents):
+            pass
+        return writer.save(replace=replace)
+
+
+class MentionWriter:
+    """Documents wait in a temporary file, so that no lock is held while they are tagged."""
+
+    def __init__(self, engine: Engine, name: str) -> None:
+        engine.check_writable()
+        self._engine, self._name = engine, name
+        self._header, self._nodes = graphs.retrying(lambda: _term_nodes(engine, name))
+        self._spool = tempfile.TemporaryFile("w+", encoding="ascii")  # noqa: SIM115 (until `close`)
+        self._documents: dict[int, None] = {}  # Not a set, which the garbage collector would keep walking.
+        self._terms: set[int] = set()
+
+    def record(self, documents: Iterable[TaggedDocument]) -> Iterator[TaggedDocument]:
+        """Passes them on, for another use. A repeated document is saved once."""
+        waiting = iter(documents)
+        while batch := list(islice(waiting, BATCH_DOCUMENTS)):
+            new = {}
+            for document in batch:
+                if (id := shared_id(document[0], document[1])) not in self._documents:
+                    self._documents[id], new[id] = None, document
+            if new:
+                self._spool.write(json.dumps(self._columns(new)) + "\n")
+            yield from batch
+
+    def save(self, *, replace: bool = False) -> int:
+        """Stores what was recorded, all or nothing, and counts the documents."""
+        engine, terms = self._engine, self._terms
 
         @without_collection()
         def attempt() -> None:
-            now = graphs.find(engine, name)
-            if now != header and (
-                now.id != header.id or len(engine.select(now, "Term", "id", used)) < len(used)
+            now = graphs.find(engine, self._name)
+            if now != self._header and (
+                now.id != self._header.id or len(engine.select(now, "Term", "id", terms)) < len(terms)
             ):
-                raise ConflictError(f"Terms of {name!r} were removed while it was tagging; run it again")
+                raise ConflictError(
+                    f"Terms of {self._name!r} were removed while it was tagging; run it again"
+                )
             stored = engine.read(now, ["Document"])["Document"] if replace and now.documents else []
-            delta = Delta(tagged=_batches(spool), untagged=[row[0] for row in stored if row[0] not in saved])
+            untagged = [row[0] for row in stored if row[0] not in self._documents]
             del stored
+            self._spool.seek(0)
+            delta = Delta(tagged=map(MentionBatch._make, map(json.loads, self._spool)), untagged=untagged)
             engine.update(now._replace(revision=now.revision + 1), delta, now)
 
         graphs.retrying(attempt)
-    return len(saved)
+        return len(self._documents)
+
+    def close(self) -> None:
+        self._spool.close()
+
+    def _columns(self, documents: dict[int, TaggedDocument]) -> MentionBatch:
+        names, digests, terms, counts = zip(*documents.values(), strict=True)
+        check_document_id(max(names, key=len))
+        for name, found, numbers in zip(names, terms, counts, strict=True):
+            if not len(set(found)) == len(found) == len(numbers):
+                raise InputError(f"Document {name!r} must list each term once, and a count for each")
+        try:
+            nodes = list(map(self._nodes.__getitem__, chain.from_iterable(terms)))
+        except KeyError as error:
+            name = next(name for name, found in zip(names, terms, strict=True) if error.args[0] in found)
+            raise InputError(f"Document {name!r} mentions the term {error}, which does not exist") from None
+        self._terms.update(nodes)
+        sizes, flat_counts = list(map(len, terms)), list(map(int, chain.from_iterable(counts)))
+        return MentionBatch(list(documents), names, digests, sizes, nodes, flat_counts)
 
 
 def _term_nodes(engine: Engine, name: str) -> tuple[Header, dict[int, int]]:
@@ -48,35 +97,3 @@ def _term_nodes(engine: Engine, name: str) -> tuple[Header, dict[int, int]]:
     with graphs.unchanged(engine, header):
         numbers = term_numbers(engine.read(header, ["Term"]))
     return header, {number: node for node, number in numbers.items()}
-
-
-def _fill(
-    spool: IO[str], documents: Iterable[TaggedDocument], nodes: Mapping[int, int]
-) -> tuple[Collection[int], set[int]]:
-    """Returns the local ids of the documents and of the terms. A repeated document counts once."""
-    saved: dict[int, None] = {}  # Not a set, which the garbage collector would walk again and again.
-    used: set[int] = set()
-    waiting = iter(documents)
-    while batch := list(islice(waiting, BATCH_DOCUMENTS)):
-        rows = []
-        for name, digest, terms, counts in batch:
-            check_document_id(name)
-            try:
-                found = [nodes[term] for term in terms]
-            except KeyError as error:
-                raise InputError(
-                    f"Document {name!r} mentions the term {error}, which does not exist"
-                ) from None
-            if not len(set(found)) == len(found) == len(counts):
-                raise InputError(f"Document {name!r} must list each term once, and a count for each")
-            if (id := shared_id(name, digest)) not in saved:
-                saved[id] = None
-                used.update(found)
-                rows.append((id, name, digest, found, list(map(int, counts))))
-        spool.write(json.dumps(rows) + "\n")
-    return saved, used
-
-
-def _batches(spool: IO[str]) -> Iterator[list[Row]]:
-    spool.seek(0)
-    yield from filter(None, map(json.loads, spool))

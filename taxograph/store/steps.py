@@ -5,6 +5,7 @@ import json
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from itertools import accumulate, pairwise
 from typing import Any, NamedTuple
 
 from neo4j import ManagedTransaction
@@ -12,8 +13,8 @@ from neo4j import ManagedTransaction
 from taxograph import progress
 from taxograph.errors import plural, some, warn
 from taxograph.store import statements, user_data
-from taxograph.store.delta import Delta
-from taxograph.store.schema import TABLES, node_id
+from taxograph.store.delta import Delta, MentionBatch
+from taxograph.store.schema import TABLES, Row, node_id
 from taxograph.store.server_rows import with_node_ids
 
 ARTIFACT_PARTS_A_STEP = 4
@@ -79,17 +80,7 @@ def steps_of(taxonomy_id: str, delta: Delta, size: int) -> Iterator[Step]:
     merges = [[node_id(taxonomy_id, label, end) for end in ends] for label, *ends in delta.merges]
     yield from batched("merge", "", merges, size)
     for batch in delta.tagged or ():
-        rows = [
-            (
-                node_id(taxonomy_id, "Document", id),
-                name,
-                digest,
-                [node_id(taxonomy_id, "Term", t) for t in terms],
-                counts,
-            )
-            for id, name, digest, terms, counts in batch
-        ]
-        yield from batched("tag", "Document", rows, size)
+        yield from batched("tag", "Document", _tag_rows(taxonomy_id, batch), size)
     untagged = [(id,) for id in delta.untagged]
     yield from table_steps("untag", "Document", untagged)
     yield from table_steps("drop", "Document", untagged)
@@ -97,6 +88,15 @@ def steps_of(taxonomy_id: str, delta: Delta, size: int) -> Iterator[Step]:
         yield from table_steps("drop", name, [(id,) for id in delta.dropped(name)])
     if delta.touches_documents:
         yield Step("count", "Document", [])
+
+
+def _tag_rows(taxonomy_id: str, batch: MentionBatch) -> list[Row]:
+    terms = [node_id(taxonomy_id, "Term", term) for term in batch.terms]
+    spans = pairwise(accumulate(batch.sizes, initial=0))
+    return [
+        (node_id(taxonomy_id, "Document", id), name, digest, terms[start:end], batch.counts[start:end])
+        for id, name, digest, (start, end) in zip(batch.ids, batch.names, batch.digests, spans, strict=True)
+    ]
 
 
 def apply(tx: ManagedTransaction, taxonomy_id: str, step: Step) -> Outcome:

@@ -2,11 +2,10 @@
 
 import json
 import sys
-import tempfile
 from collections.abc import Iterable, Iterator
+from contextlib import ExitStack, closing
 from functools import cache
-from itertools import islice
-from typing import IO, Any
+from typing import Any
 
 import click
 
@@ -14,8 +13,6 @@ import taxograph as tg
 from taxograph.cli import options
 from taxograph.cli.table_options import report_table, table_options
 from taxograph.errors import plural
-
-SPOOL_BATCH = 1000
 
 
 @click.command("tag")
@@ -43,12 +40,13 @@ def command(
 
     DOCUMENTS is read as a corpus is; - is standard input.
     """
-    with tg.open_store(store) as opened, tempfile.TemporaryFile("w+", encoding="ascii") as spool:
+    with tg.open_store(store) as opened, ExitStack() as stack:
         taxonomy = opened.load(name, artifacts=False, documents=False)
         corpus = tg.read_corpus(documents, **fields)
         tagged = tg.tag(taxonomy, corpus, jobs=jobs, scheduler=scheduler)
         if save:
-            tagged = _copied(tagged, spool)
+            writer = stack.enter_context(closing(opened.mention_writer(name)))
+            tagged = writer.record(tagged)
         if output or count_by:
             counts = tg.tabulate_terms(
                 taxonomy, corpus, tagged, output=output, count_by=count_by, force=force
@@ -57,18 +55,8 @@ def command(
         else:
             sys.stdout.writelines(_json_lines(taxonomy, tagged))
         if save:
-            spool.seek(0)
-            saved = opened.save_mentions(
-                name, (tg.TaggedDocument(*row) for line in spool for row in json.loads(line))
-            )
+            saved = writer.save()
             click.echo(f"Stored the mentions of {plural(saved, 'document')} in {name!r}.", err=True)
-
-
-def _copied(tagged: "Iterator[tg.TaggedDocument]", spool: IO[str]) -> "Iterator[tg.TaggedDocument]":
-    """Saved afterwards from the copy, so that a slow reader of the output does not keep the store locked."""
-    while batch := list(islice(tagged, SPOOL_BATCH)):
-        spool.write(json.dumps(batch) + "\n")
-        yield from batch
 
 
 def _json_lines(taxonomy: "tg.Taxonomy", tagged: "Iterable[tg.TaggedDocument]") -> Iterator[str]:
