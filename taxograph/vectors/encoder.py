@@ -55,8 +55,7 @@ class PretrainedEncoder:
             ) from error
         self._prompt_tokens = len(self.tokenize([""])[0]) - 1 if self._pooling.prompt else 0
         # A published int8 graph scales by the whole batch, so it gets one text a call.
-        is_dynamic = quantized and not is_static and isinstance(self.token_vectors, OnnxModel)
-        self._batch_tokens = 1 if is_dynamic else INT8_BATCH_TOKENS if quantized else BATCH_TOKENS
+        self._scales_by_batch = quantized and not is_static and isinstance(self.token_vectors, OnnxModel)
 
     def tokenize(self, texts: Sequence[str], max_tokens: int = 128) -> list[list[int]]:
         import tokenizers
@@ -79,20 +78,21 @@ class PretrainedEncoder:
         with progress.stage("encoding", len(texts)) as advance, ThreadPoolExecutor(cores(jobs)) as pool:
             for start in range(0, len(texts), CHUNK_TEXTS):
                 ids = self.tokenize(texts[start : start + CHUNK_TEXTS], max_tokens)
-                batches = list(self.batches(ids, None if exact else INT8_BATCH_TOKENS))
+                batches = list(self.batches(ids, exact=exact))
                 parts = pool.map(self._pooled, ([ids[row] for row in batch] for batch in batches))
                 for batch, part in zip(batches, parts, strict=True):
                     vectors[np.add(batch, start)] = part
                     advance(len(part))
         return vectors
 
-    def batches(self, ids: list[list[int]], batch_tokens: int | None = None) -> Iterator[list[int]]:
+    def batches(self, ids: list[list[int]], *, exact: bool = True) -> Iterator[list[int]]:
         """Rows of one length: padding costs time and changes the last bits."""
+        tokens_at_once = (1 if exact else INT8_BATCH_TOKENS) if self._scales_by_batch else BATCH_TOKENS
         by_length: dict[int, list[int]] = {}
         for row, tokens in enumerate(ids):
             by_length.setdefault(len(tokens), []).append(row)
         for length, rows in by_length.items():
-            size = max(1, (batch_tokens or self._batch_tokens) // length)
+            size = max(1, tokens_at_once // length)
             yield from (rows[start : start + size] for start in range(0, len(rows), size))
 
     def _pooled(self, ids: list[list[int]]) -> np.ndarray:

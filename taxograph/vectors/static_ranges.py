@@ -7,11 +7,9 @@ fast, and as near to the float model (mean cosine 0.99).
 
 from pathlib import Path
 
-import numpy as np
-
-from taxograph.errors import ModelError
 from taxograph.vectors.graph_cache import cached_graph
 
+GRAPH_VERSION = 2  # Raise it when `fused_graph` changes, since its graph is cached.
 # For the inputs of attention, its output, and the two feed-forward products, layer by layer: the extremes
 # over 40 texts. The special tokens set most of them, so they hardly depend on the text.
 _LOWEST = (
@@ -25,22 +23,9 @@ _HIGHEST = (
 
 
 def with_static_ranges(path: Path) -> Path | bytes:
-    return cached_graph((path.resolve().name, _LOWEST, _HIGHEST), lambda: _rewritten(path))
+    def build() -> bytes:
+        from taxograph.vectors.fused_graph import fused_graph
 
+        return fused_graph(path, zip(_LOWEST, _HIGHEST, strict=True))
 
-def _rewritten(path: Path) -> bytes:
-    import onnx
-
-    model = onnx.load(path)
-    nodes = [node for node in model.graph.node if node.op_type == "DynamicQuantizeLinear"]
-    if len(nodes) != len(_LOWEST):
-        raise ModelError(f"{path} is not the default encoder; delete it, so that it is downloaded again")
-    for node, lowest, highest in zip(nodes, _LOWEST, _HIGHEST, strict=True):
-        scale = (highest - lowest) / 255
-        constants = np.array(scale, np.float32), np.array(round(-lowest / scale), np.uint8)
-        for constant, name in zip(constants, node.output[1:], strict=True):
-            model.graph.initializer.append(onnx.numpy_helper.from_array(np.asarray(constant), name))
-        node.op_type = "QuantizeLinear"
-        node.input.extend(node.output[1:])
-        del node.output[1:]
-    return model.SerializeToString()
+    return cached_graph((path.resolve().name, GRAPH_VERSION, _LOWEST, _HIGHEST), build)

@@ -1,0 +1,30 @@
+"""Writes an ONNX graph node by node."""
+
+from typing import Any
+
+import numpy as np
+from onnx import ValueInfoProto, helper, numpy_helper
+
+FUSED = "com.microsoft"  # The domain of onnxruntime's own operators.
+
+
+class GraphBuilder:
+    def __init__(self) -> None:
+        self._nodes: list[Any] = []
+        self._constants: list[Any] = []
+
+    def node(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
+        """The name of the new node's output. An input is such a name, or a constant."""
+        names = [each if isinstance(each, str) else self._constant(each) for each in inputs]
+        output = f"node{len(self._nodes)}"
+        self._nodes.append(helper.make_node(operator, names, [output], **attributes))
+        return output
+
+    def model(self, source: ValueInfoProto, result: ValueInfoProto) -> bytes:
+        graph = helper.make_graph(self._nodes, "encoder", [source], [result], self._constants)
+        operators = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
+        return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
+
+    def _constant(self, array: np.ndarray) -> str:
+        self._constants.append(numpy_helper.from_array(array, name := f"weight{len(self._constants)}"))
+        return name
