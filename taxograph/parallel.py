@@ -1,11 +1,14 @@
 """Runs a pure function over many items: here, on several cores, or on a Dask cluster."""
 
 import ctypes
+import os
 import sys
+import uuid
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor
+from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
+from functools import lru_cache
 from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
@@ -39,11 +42,62 @@ class LocalRunner:
         if len(first) < 2 or cores(self.jobs) == 1:
             yield from (function(item, *shared) for item in chain(first, items))
             return
-        pool = joblib.Parallel(cores(self.jobs), return_as="generator", batch_size=1)
         try:
-            yield from pool(joblib.delayed(function)(item, *shared) for item in chain(first, items))
+            yield from self._in_workers(function, chain(first, items), _Shared(uuid.uuid4(), shared))
         except BrokenExecutor as error:
             raise ClusterError("A worker process was killed, likely for memory; give fewer --jobs") from error
+
+    def _in_workers(self, function: Callable[..., T], items: Iterable[Any], shared: "_Shared") -> Iterator[T]:
+        """What is shared goes with each item only until every worker holds it."""
+        workers, holders, key_only = cores(self.jobs), set[int](), _Shared(shared.key, None)
+        tasks = (
+            joblib.delayed(_apply)(function, item, shared if len(holders) < workers else key_only)
+            for item in items
+        )
+        for holder, result in joblib.Parallel(workers, return_as="generator", batch_size=1)(tasks):
+            if holder is None:  # joblib has replaced a worker, and the new one sent its item back.
+                holders.clear()
+                yield function(result, *shared.values or ())
+            else:
+                holders.add(holder)
+                yield result
+
+
+@dataclass(frozen=True)
+class _Shared:
+    key: uuid.UUID
+    values: tuple[Any, ...] | None = field(compare=False)
+
+
+@lru_cache(maxsize=1)
+def _held(shared: _Shared) -> tuple[Any, ...]:
+    """The values that first came with this key."""
+    if shared.values is None:
+        raise KeyError(shared.key)
+    return shared.values
+
+
+def _apply(function: Callable[..., T], item: Any, shared: _Shared) -> tuple[int | None, Any]:
+    """The worker's process id and the result; or no id and the item, if it lacks what is shared."""
+    try:
+        values = _held(shared)
+    except KeyError:
+        return None, item
+    return os.getpid(), function(item, *values)
+
+
+def start_workers(runner: Runner, function: Callable[..., object]) -> None:
+    """This machine's workers start, and import what the function needs, while the caller goes on."""
+    if isinstance(runner, LocalRunner) and (workers := cores(runner.jobs)) > 1:
+        in_background(list, runner.map(callable, [function] * workers))
+
+
+def in_background(function: Callable[..., T], *arguments: Any) -> "Future[T]":
+    """In a thread of its own, which pays where either side mostly runs outside the interpreter's lock."""
+    pool = ThreadPoolExecutor(1)
+    future = pool.submit(function, *arguments)
+    pool.shutdown(wait=False)
+    return future
 
 
 def stop_workers() -> None:

@@ -19,8 +19,10 @@ class ChunkTokenizer(dict[str, int]):
         self.words = self._ids.words  # By id, as they are spelled.
         self._rows = RaggedArray([[self._ids[BREAK]]])
         self[BREAK] = 0
+        self.characters = 0  # Of all the chunks that it holds.
 
     def __missing__(self, chunk: str) -> int:
+        self.characters += len(chunk)
         row = self[chunk] = self._rows.append(map(self._ids.__getitem__, self._split(chunk)))
         return row
 

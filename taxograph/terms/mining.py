@@ -1,13 +1,13 @@
 """Finds a corpus's terms: its content words, and the phrases that behave as units."""
 
 import re
-from collections import Counter
 from dataclasses import replace
 
 import numpy as np
 
 from taxograph.terms.identification import SAMPLE_TEXTS, language_shares
 from taxograph.terms.languages import MIXED, connectors, is_stop_word, primary, stop_words
+from taxograph.terms.ragged import pack, unpack
 from taxograph.terms.segmentation import character_key, segmented
 from taxograph.terms.tokens import Tokens, is_unspaced, join_words
 from taxograph.terms.vocabulary import Occurrences, Vocabulary, lemma_forms
@@ -15,6 +15,8 @@ from taxograph.terms.vocabulary import Occurrences, Vocabulary, lemma_forms
 MAX_WORDS = 4
 MIN_ASSOCIATION = 0.2  # Normalised pointwise mutual information (Bouma 2009), at a phrase's weakest joint.
 MIN_CLOSED = 0.25  # The share of a phrase's uses that a stop word or a break must follow; half that precede.
+SPELLING_EXAMPLES = 24  # Uses of a term from which its spelling is taken.
+MIN_CAPITALISED = 0.8  # The share of them that must agree, for capitals to stay.
 
 _CODE = re.compile(r"^\d[\d_]*(?:st|nd|rd|th|s|[a-z]{2,3})?$|\d+[a-z]+\d+[a-z]*\d|\d{5}|([a-z])\1\1\1")
 # Short runs of hiragana are particles and endings, and one letter of a syllabary or of Thai is no word.
@@ -97,10 +99,11 @@ def _phrases(ids: np.ndarray, content: np.ndarray, inner: np.ndarray, min_count:
         longer = usable[starts + size - 1]
         starts = starts[longer]
         codes = kinds[longer] * len(content) + ids[starts + size - 1]
-        _, first, kinds, count = np.unique(codes, return_index=True, return_inverse=True, return_counts=True)
+        _, kinds, count = np.unique(codes, return_inverse=True, return_counts=True)
         counts[size] = np.ones(len(ids), np.int32)
         counts[size][starts] = count[kinds]
-        at = starts[first]
+        at = np.zeros(len(count), int)
+        at[kinds] = starts  # Any place of each kind will do.
         closed = np.bincount(kinds, ~is_content[starts + size]) >= MIN_CLOSED * count
         opened = np.bincount(kinds, ~is_content[starts - 1]) >= MIN_CLOSED / 2 * count
         by_chance = np.max(
@@ -114,31 +117,57 @@ def _phrases(ids: np.ndarray, content: np.ndarray, inner: np.ndarray, min_count:
     return phrases
 
 
-def _spellings(found: Occurrences, tokens: Tokens, language: str, examples: int = 24) -> list[str]:
+def _spellings(found: Occurrences, tokens: Tokens, language: str) -> list[str]:
     """Each term as running text mostly writes it, without the capitals that a title or sentence gave it."""
     running = _is_running(tokens)
     # German nouns have capitals anywhere, so every use is evidence.
     needs_capital = _needs_capital(tokens, tokens.ids > 0 if language == "de" else running)
-    # Twice the id, plus one outside running text: each term's best examples come first.
-    ranks = 2 * found.ids + ~running[found.spans[:, 0]]
-    order = np.argsort(ranks, kind="stable")
-    bounds = np.searchsorted(ranks[order], np.arange(2 * found.terms + 1)).tolist()
-    ids = tokens.ids.tolist()
-    names = []
-    for first, middle, last in zip(bounds[::2], bounds[1::2], bounds[2::2], strict=False):
-        trusted = middle - first > max(1, (last - first) / 4)
-        uses = order[first : middle if trusted else last]
-        spans = found.spans[uses[:: len(uses) // examples + 1]].tolist()
-        spelled, count = Counter(tuple(ids[start:end]) for start, end in spans).most_common(1)[0]
-        # A phrase that is being defined gets capitals too, so one must nearly always have them.
-        trusted = trusted and count > 0.8 * len(spans)
+    uses, is_trusted = _examples(found, running)
+    spans, shares = _commonest_spellings(found.ids[uses], found.spans[uses], tokens)
+    # A phrase that is being defined gets capitals too, so one must nearly always have them.
+    terms = np.unique(found.ids[uses])
+    is_trusted = is_trusted[terms] & (shares > MIN_CAPITALISED)
+    names = [join_words([key]) for key in found.words[: found.terms]]  # Phrases may have taken all its uses.
+    for term, (start, end), trusted in zip(terms.tolist(), spans.tolist(), is_trusted.tolist(), strict=True):
+        spelled = tokens.ids[start:end].tolist()
         words = [
             tokens.words[i] if trusted or needs_capital[i] else _lowered(tokens.words[i]) for i in spelled
         ]
         if len(words) > 1 and all(word.isupper() and len(word) > 2 for word in words):  # Shouting.
             words = [word if len(word) < 4 else word.lower() for word in words]
-        names.append(join_words(words).removesuffix("'s"))
+        names[term] = join_words(words).removesuffix("'s")
     return names
+
+
+def _examples(found: Occurrences, running: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """Evenly spread uses of each term in turn; and which terms have enough in running text alone."""
+    uses = np.flatnonzero(found.ids < found.terms)
+    # Twice the id, plus one outside running text: each term's best examples come first.
+    ranks, uses = unpack(np.sort(pack(2 * found.ids[uses] + ~running[found.spans[uses, 0]], uses)))
+    bounds = np.searchsorted(ranks, np.arange(2 * found.terms + 1))
+    first, in_running, in_all = bounds[:-1:2], np.diff(bounds)[::2], np.diff(bounds[::2])
+    is_trusted = in_running > np.maximum(1, in_all / 4)
+    available = np.where(is_trusted, in_running, in_all)
+    strides = available // SPELLING_EXAMPLES + 1
+    counts = -(-available // strides)
+    terms = np.repeat(np.arange(found.terms), counts)
+    steps = np.arange(len(terms)) - (np.cumsum(counts) - counts)[terms]
+    return uses[first[terms] + steps * strides[terms]], is_trusted
+
+
+def _commonest_spellings(
+    terms: np.ndarray, spans: np.ndarray, tokens: Tokens
+) -> tuple[np.ndarray, np.ndarray]:
+    """For each term, the first span with its commonest spelling, and the share of its spans that have it."""
+    kinds, rows, places = terms.astype(np.int64), np.arange(len(terms)), spans[:, 0]
+    while len(rows):  # Word by word, spans that differ get different numbers.
+        longer = np.unique(pack(kinds[rows], tokens.ids[places]), return_inverse=True)[1]
+        kinds[rows] = kinds.max() + 1 + longer
+        goes_on = places + 1 < spans[rows, 1]
+        rows, places = rows[goes_on], places[goes_on] + 1
+    counts, totals = np.bincount(kinds)[kinds], np.unique(terms, return_counts=True)[1]
+    best = np.lexsort((-counts, terms))[np.cumsum(totals) - totals]
+    return spans[best], counts[best] / totals
 
 
 def _is_running(tokens: Tokens) -> np.ndarray:

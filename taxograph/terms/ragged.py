@@ -20,11 +20,16 @@ class RaggedArray:
 
     def take(self, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
         """The values of these rows, end to end, and the length of each row."""
-        offsets = np.frombuffer(self._offsets, np.int64)
-        starts, ends = offsets[rows], offsets[rows + 1]
-        places = np.repeat(ends - np.cumsum(lengths := ends - starts), lengths)
-        places += np.arange(len(places))
-        return np.frombuffer(self._values, np.int32)[places], lengths
+        return take_rows(np.frombuffer(self._values, np.int32), np.frombuffer(self._offsets, np.int64), rows)
+
+
+def take_rows(values: np.ndarray, offsets: np.ndarray, rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """As `RaggedArray.take`, where row `i` is `values[offsets[i] : offsets[i + 1]]`."""
+    ends = offsets[1:][rows]
+    lengths = ends - offsets[rows]
+    places = np.repeat(ends - np.cumsum(lengths), lengths)
+    places += np.arange(len(places))
+    return values[places], lengths
 
 
 def pack(first: np.ndarray, second: np.ndarray) -> np.ndarray:

@@ -2,15 +2,19 @@
 
 import html
 import re
+import threading
 import unicodedata
 from collections.abc import Iterable
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import chain, pairwise
+from itertools import pairwise
 
 import numpy as np
 
-BREAK = ""
+from taxograph.terms.chunks import BREAK, ChunkTokenizer
+from taxograph.terms.ragged import take_rows
+
+CACHED_CHARACTERS = 1_500_000  # Of distinct chunks, which then take about 30 MB.
 
 _MARKUP = re.compile(
     r"<(script|style)\b(?:[^<]++|<(?!/?\1))*+</\1>|<!--(?:(?!<!--|-->).)*+-->|</?[a-zA-Z][^<>]{0,300}>", re.S
@@ -57,11 +61,12 @@ def clean(text: str) -> str:
 
 
 def join_words(words: Iterable[str]) -> str:
-    return _SPACE_IN_UNSPACED.sub("", " ".join(words).replace("_", " ").replace("' ", "'"))
+    text = " ".join(words).replace("_", " ").replace("' ", "'")
+    return text if text.isascii() else _SPACE_IN_UNSPACED.sub("", text)
 
 
 def is_unspaced(word: str) -> bool:
-    return bool(re.match(f"[{UNSPACED}]", word))
+    return not word.isascii() and bool(re.match(f"[{UNSPACED}]", word))
 
 
 def split_sentences(text: str) -> list[str]:
@@ -94,6 +99,8 @@ def _without_elision(word: str) -> list[str]:
 def _split(chunk: str) -> list[str]:
     """The words and breaks in a stretch without white space."""
     if chunk.isascii():
+        if chunk.isalnum() and len(chunk) <= 25:
+            return [chunk]
         if plain := _PLAIN.fullmatch(chunk):  # Nearly all of an English text.
             return [plain[1], BREAK] if plain[2] else [chunk]
         if _ADDRESS.search(chunk) or len(_SYMBOL.findall(chunk.strip("*[]{}!?;`"))) > 2:
@@ -118,25 +125,35 @@ class Tokens:
         bounds = list(pairwise(self.starts.tolist()))[:: len(self.starts) // limit + 1]
         return [join_words(self.words[i] for i in self.ids[start:end].tolist() if i) for start, end in bounds]
 
+    def subset(self, rows: np.ndarray) -> "Tokens":
+        ids, lengths = take_rows(self.ids, self.starts, rows)
+        return _compact(self.words, ids, np.concatenate([[0], np.cumsum(lengths)]))
 
-class _Chunks(dict[str, tuple[int, ...]]):
-    """Splits each distinct chunk once, which is several times as fast as a pattern over all the text."""
 
-    def __init__(self) -> None:
-        self.words = {BREAK: 0}
+class _Recent(threading.local):
+    """Shard after shard has much the same words, so each thread keeps its tokenizer until it is full."""
 
-    def __missing__(self, chunk: str) -> tuple[int, ...]:
-        words = self.words
-        ids = self[chunk] = tuple([words.setdefault(word, len(words)) for word in _split(chunk)])
-        return ids
+    tokenizer: ChunkTokenizer | None = None
+
+
+_recent = _Recent()
 
 
 def tokenize(texts: Iterable[str]) -> Tokens:
-    chunks = _Chunks()
-    ids: list[int] = []
-    starts = [0]
-    for text in texts:
-        ids.extend(chain.from_iterable(map(chunks.__getitem__, clean(text).replace("\n\n", " . ").split())))
-        ids.append(0)
-        starts.append(len(ids))
-    return Tokens(list(chunks.words), np.array(ids, dtype=np.int32), np.array(starts))
+    tokenizer, _recent.tokenizer = _recent.tokenizer or ChunkTokenizer(_split), None
+    ids, starts = tokenizer.encode(clean(text).replace("\n\n", " . ") for text in texts)
+    if tokenizer.characters < CACHED_CHARACTERS:
+        _recent.tokenizer = tokenizer
+    return _compact(tokenizer.words, ids, starts)
+
+
+def _compact(words: list[str], ids: np.ndarray, starts: np.ndarray) -> Tokens:
+    """With only the words that occur, numbered in the order in which they first do."""
+    first = np.full(len(words), len(ids))
+    np.minimum.at(first, ids, np.arange(len(ids)))
+    first[0] = -1
+    used = np.flatnonzero(first < len(ids))
+    used = used[np.argsort(first[used])]
+    numbers = np.zeros(len(words), np.int32)
+    numbers[used] = np.arange(len(used))
+    return Tokens([words[id] for id in used.tolist()], numbers[ids], starts)

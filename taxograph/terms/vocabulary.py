@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from itertools import chain
 
 import numpy as np
 from scipy import sparse
@@ -97,14 +98,7 @@ class Vocabulary:
         widths = np.ones(len(ids), dtype=np.int32)
         kept = tokens.ids > 0
         ends, sizes, terms = self._longest_phrases(keys, tokens)
-        free = len(ids)
-        taken = []
-        for number, end, size in zip(
-            range(len(ends))[::-1], ends[::-1].tolist(), sizes[::-1].tolist(), strict=True
-        ):
-            if end < free:
-                taken.append(number)
-                free = end - size + 1
+        taken = _without_overlaps(ends, sizes)
         ends, sizes = ends[taken], sizes[taken]
         ids[ends], widths[ends] = terms[taken], sizes
         for back in range(1, sizes.max(initial=0)):
@@ -115,18 +109,18 @@ class Vocabulary:
 
     def _longest_phrases(self, keys: list[str], tokens: Tokens) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
         """For each place where a phrase ends: the place, its number of words and its term."""
-        words, steps, targets, terms = self._trie
+        words, steps, terms = self._trie
         ids = np.array([words.get(key, 0) for key in keys], np.int32)[tokens.ids]
         sizes, found = np.zeros(len(ids), np.int32), np.zeros(len(ids), np.int32)
-        ends = np.flatnonzero(ids)
-        states, size = np.zeros(len(ends), np.int64), 0
+        first = steps[[0]].toarray()[0][ids]
+        # Before the first document, place -1 is the last one's closing break.
+        ends = np.flatnonzero((first > 0) & np.roll(ids > 0, 1))
+        states, size = first[ends], 1
         while len(ends):
-            # Before the first document, place -1 is the last one's closing break.
-            wanted = states * (len(words) + 1) + ids[ends - size]
-            at = np.searchsorted(steps, wanted).clip(max=len(steps) - 1)
-            goes_on = steps[at] == wanted
-            ends, states, size = ends[goes_on], targets[at[goes_on]], size + 1
-            whole = terms[states] >= 0
+            states = steps[states, ids[ends - size]]
+            goes_on = np.flatnonzero(states)
+            ends, states, size = ends[goes_on], states[goes_on], size + 1
+            whole = np.flatnonzero(terms[states] >= 0)
             sizes[ends[whole]], found[ends[whole]] = size, terms[states[whole]]
         ends = np.flatnonzero(sizes)
         return ends, sizes[ends], found[ends]
@@ -136,20 +130,35 @@ class Vocabulary:
         return {key: number for number, key in enumerate(self.keys)}
 
     @cached_property
-    def _trie(self) -> tuple[dict[str, int], np.ndarray, np.ndarray, np.ndarray]:
-        """Phrases from their last word back: word numbers, sorted steps, their targets, each state's term."""
+    def _trie(self) -> tuple[dict[str, int], sparse.csr_array, np.ndarray]:
+        """Phrases from their last word back: word numbers, next states by state and word, states' terms."""
         words: dict[str, int] = {}
         steps: dict[tuple[int, int], int] = {}
         terms = {}
         for term, key in enumerate(self.keys):
-            for grouping in _groupings(key.split("_")):
+            for grouping in _groupings(key.split("_")) if "_" in key else ():
                 state = 0
                 for word in reversed(grouping):
                     state = steps.setdefault((state, words.setdefault(word, len(words) + 1)), len(steps) + 1)
                 terms[state] = term
-        codes = np.array([state * (len(words) + 1) + word for state, word in steps], np.int64)
-        order = np.argsort(codes)
-        return words, codes[order], order + 1, np.array([terms.get(s, -1) for s in range(len(steps) + 1)])
+        places = np.fromiter(chain.from_iterable(steps), np.int32).reshape(-1, 2).T
+        targets = np.arange(1, len(steps) + 1, dtype=np.int32)
+        table = sparse.csr_array((targets, tuple(places)), shape=(len(steps) + 1, len(words) + 1))
+        return words, table, np.array([terms.get(state, -1) for state in range(len(steps) + 1)], np.int32)
+
+
+def _without_overlaps(ends: np.ndarray, sizes: np.ndarray) -> np.ndarray:
+    """Which phrases are taken, going from the last one back and passing over those that overlap it."""
+    starts = ends - sizes + 1
+    is_taken = np.ones(len(ends), bool)
+    is_taken[:-1] = ends[:-1] < np.minimum.accumulate(starts[::-1])[-2::-1]  # No later one overlaps it.
+    previous = np.searchsorted(ends, starts) - 1
+    reached = np.flatnonzero(is_taken)
+    while len(reached):
+        reached = previous[reached]
+        reached = reached[(reached >= 0) & ~is_taken[reached]]
+        is_taken[reached] = True
+    return is_taken
 
 
 def _groupings(parts: list[str]) -> Iterator[list[str]]:

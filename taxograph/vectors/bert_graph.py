@@ -4,9 +4,9 @@ from collections.abc import Callable
 from typing import Any
 
 import numpy as np
-from onnx import TensorProto, helper, numpy_helper
 
-_FUSED = "com.microsoft"  # onnxruntime's own operators.
+from taxograph.vectors.graph_builder import FUSED, GraphBuilder
+
 WEIGHT_LIMIT = 63  # Seven bits: with eight, sums saturate on x86 processors that lack VNNI.
 ACTIVATION_LIMIT, ACTIVATION_ZERO = np.float32(127), np.uint8(128)
 # Within a layer: the queries, keys, values, attention's output, and the norm after it.
@@ -14,14 +14,13 @@ _BERT_NAMES = "self.query", "self.key", "self.value", "output.dense", "output"
 _MPNET_NAMES = "attn.q", "attn.k", "attn.v", "attn.o", ""
 
 
-class BertGraph:
+class BertGraph(GraphBuilder):
     """Each method adds nodes, and returns the name of their output."""
 
     def __init__(self, weight: Callable[[str], np.ndarray], config: dict[str, Any], quantized: bool) -> None:
+        super().__init__()
         self.weight, self.config, self.quantized = weight, config, quantized
         self.is_mpnet = config["model_type"] == "mpnet"
-        self.nodes: list[Any] = []
-        self.constants: list[Any] = []
 
     def serialised(self) -> bytes:
         states = self.layer_norm("embeddings", "embeddings")
@@ -31,13 +30,7 @@ class BertGraph:
         inputs = {"embeddings": shape}
         if self.is_mpnet:
             inputs["attention_bias"] = [1, self.config["num_attention_heads"], "tokens", "tokens"]
-        *ends, output = (
-            helper.make_tensor_value_info(name, TensorProto.FLOAT, sizes)
-            for name, sizes in (inputs | {states: shape}).items()
-        )
-        graph = helper.make_graph(self.nodes, "bert", ends, [output], self.constants)
-        operators = [helper.make_opsetid("", 17), helper.make_opsetid(_FUSED, 1)]
-        return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
+        return self.model(inputs, {states: shape})
 
     def layer(self, states: str, name: str) -> str:
         parts = _MPNET_NAMES if self.is_mpnet else _BERT_NAMES
@@ -46,11 +39,11 @@ class BertGraph:
             "MultiHeadAttention",
             *self.linear(states, *projections),
             *(("", "", "attention_bias") if self.is_mpnet else ()),
-            domain=_FUSED,
+            domain=FUSED,
             num_heads=self.config["num_attention_heads"],
         )
         states = self.layer_norm(self.node("Add", *self.linear(attended, output), states), norm)
-        hidden = self.node("Gelu", *self.linear(states, f"{name}.intermediate.dense"), domain=_FUSED)
+        hidden = self.node("Gelu", *self.linear(states, f"{name}.intermediate.dense"), domain=FUSED)
         summed = self.node("Add", *self.linear(hidden, f"{name}.output.dense"), states)
         return self.layer_norm(summed, f"{name}.output")
 
@@ -77,17 +70,6 @@ class BertGraph:
         for matrix in matrices:
             scales = np.abs(matrix).max(axis=0).clip(min=1e-9) / WEIGHT_LIMIT
             weights = np.rint(matrix / scales).astype(np.int8)
-            product = self.node("MatMulIntegerToFloat", rounded, weights, step, scales, zero, domain=_FUSED)
+            product = self.node("MatMulIntegerToFloat", rounded, weights, step, scales, zero, domain=FUSED)
             products.append(self.node("Mul", product, largest))
         return products
-
-    def node(self, operator: str, *inputs: str | np.ndarray, **attributes: Any) -> str:
-        names = [each if isinstance(each, str) else self.constant(each) for each in inputs]
-        self.nodes.append(
-            helper.make_node(operator, names, [output := f"node{len(self.nodes)}"], **attributes)
-        )
-        return output
-
-    def constant(self, array: np.ndarray) -> str:
-        self.constants.append(numpy_helper.from_array(array, name := f"weight{len(self.constants)}"))
-        return name

@@ -5,7 +5,6 @@ from pathlib import Path
 
 import numpy as np
 import onnx
-from onnx import TensorProto, helper
 
 from taxograph.errors import ModelError
 from taxograph.vectors.graph_builder import FUSED, GraphBuilder
@@ -42,10 +41,8 @@ class _FusedGraph(GraphBuilder):
             states = self._residual(attended, states, f"{layer}.attention.output")
             hidden = self.node("Gelu", self._linear(states, f"{layer}.intermediate.dense"), domain=FUSED)
             states = self._residual(hidden, states, f"{layer}.output")
-        return self.model(
-            helper.make_tensor_value_info("input_ids", TensorProto.INT64, ["texts", "tokens"]),
-            helper.make_tensor_value_info(states, TensorProto.FLOAT, ["texts", "tokens", DIMENSIONS]),
-        )
+        shape = "texts", "tokens"
+        return self.model({"input_ids": shape}, {states: (*shape, DIMENSIONS)}, onnx.TensorProto.INT64)
 
     def _embeddings(self, ids: str) -> str:
         def rows(table: str, indices: str | np.ndarray) -> str:

@@ -1,11 +1,14 @@
 """Writes an ONNX graph node by node."""
 
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
-from onnx import ValueInfoProto, helper, numpy_helper
+from onnx import TensorProto, helper, numpy_helper
 
 FUSED = "com.microsoft"  # The domain of onnxruntime's own operators.
+
+Shapes = Mapping[str, Sequence[int | str]]  # By name.
 
 
 class GraphBuilder:
@@ -20,8 +23,12 @@ class GraphBuilder:
         self._nodes.append(helper.make_node(operator, names, [output], **attributes))
         return output
 
-    def model(self, source: ValueInfoProto, result: ValueInfoProto) -> bytes:
-        graph = helper.make_graph(self._nodes, "encoder", [source], [result], self._constants)
+    def model(self, inputs: Shapes, outputs: Shapes, input_type: int = TensorProto.FLOAT) -> bytes:
+        sources, results = (
+            [helper.make_tensor_value_info(name, kind, shape) for name, shape in shapes.items()]
+            for shapes, kind in ((inputs, input_type), (outputs, TensorProto.FLOAT))
+        )
+        graph = helper.make_graph(self._nodes, "encoder", sources, results, self._constants)
         operators = [helper.make_opsetid("", 17), helper.make_opsetid(FUSED, 1)]
         return helper.make_model(graph, opset_imports=operators, ir_version=8).SerializeToString()
 

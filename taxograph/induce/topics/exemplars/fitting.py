@@ -11,7 +11,7 @@ from taxograph.induce.topics.exemplars.index import MAX_EXEMPLARS, ExemplarIndex
 from taxograph.induce.topics.exemplars.vectors import LONG_DETAIL, SHORT_DETAIL, Detail, HashedWords, joined
 from taxograph.induce.topics.sample import Sample
 from taxograph.model import text_digest
-from taxograph.terms.tokens import Tokens, tokenize
+from taxograph.terms.tokens import tokenize
 
 FOLDS = 5
 MAX_LONG = 6000  # Exemplars of long texts, whose vectors are wider.
@@ -33,7 +33,7 @@ def index_of_space(space: Space, sample: Sample, leaves: np.ndarray, jobs: int |
     rows = np.concatenate([np.arange(count), np.arange(space.trained, size)[:HELD_OUT]])
     with progress.stage("indexing"):
         if space.projection.dense is None:
-            words = HashedWords.of(_subset(space.tokens, rows), kind.dimensions)
+            words = HashedWords.of(space.tokens.subset(rows), kind.dimensions)
             idf = words.idf()
             detail = words.vectors(idf)
         else:
@@ -64,9 +64,3 @@ def index_of_words(texts: list[str], leaves: np.ndarray) -> ExemplarIndex:
 
 def _detail_for(texts: list[str]) -> Detail:
     return SHORT_DETAIL if are_short(texts) else LONG_DETAIL
-
-
-def _subset(tokens: Tokens, rows: np.ndarray) -> Tokens:
-    parts = [tokens.ids[tokens.starts[row] : tokens.starts[row + 1]] for row in rows.tolist()]
-    used, ids = np.unique(np.concatenate(parts), return_inverse=True)
-    return Tokens([tokens.words[n] for n in used.tolist()], ids, np.cumsum([0, *map(len, parts)]))
