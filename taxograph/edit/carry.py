@@ -1,5 +1,6 @@
 """Takes a taxonomy's edits over to the result of a new run."""
 
+from functools import partial
 from typing import Any
 
 from taxograph import progress
@@ -9,6 +10,7 @@ from taxograph.edit.format1 import upgrade_log
 from taxograph.edit.terms.carry import replay_term_edits
 from taxograph.edit.topics import parts
 from taxograph.edit.topics.align import align
+from taxograph.edit.topics.namesakes import rename_namesakes
 from taxograph.edit.topics.rewind import rewind
 from taxograph.edit.topics.routing import Routing
 from taxograph.errors import NotFoundError, TaxographError
@@ -36,7 +38,7 @@ def carry_over(old: Taxonomy, new: Taxonomy, routing: Routing | None = None) -> 
             if record["id"] in joined:
                 draft.edits.append({**log.request_of(record), "undo": {}})
             else:
-                _replay_on_topics(draft, _rehomed(record, base, keys), keys, edited, routing)
+                _replay_on_topics(draft, _rehomed(record, base, keys), base, keys, edited, routing)
                 # In the words that the user saw: this run may call the topic something else.
                 draft.edits[-1] = {**draft.edits[-1], "summary": record["summary"]}
         except TaxographError as error:
@@ -74,7 +76,12 @@ def _rehomed(record: log.Record, old: Taxonomy, keys: dict[str, str]) -> log.Rec
 
 
 def _replay_on_topics(
-    draft: Draft, record: log.Record, keys: dict[str, str], edited: set[str], routing: Routing | None
+    draft: Draft,
+    record: log.Record,
+    old: Taxonomy,
+    keys: dict[str, str],
+    edited: set[str],
+    routing: Routing | None,
 ) -> None:
     def find(node: dict[str, Any]) -> Topic:
         topic = draft.topics.first(key=keys[node["key"]]) if node["key"] in keys else None
@@ -87,18 +94,18 @@ def _replay_on_topics(
     }
     if record["action"] in ("move", "accept") and "parent" in arguments:
         topics.make_room(draft, arguments["node"], arguments["parent"])
-    made = record.get("made", [])
+    made, distinguish = record.get("made", []), partial(rename_namesakes, draft, draft.original, old.topics)
     if record["action"] == "teach":
         _replay_examples(draft, record, arguments["node"], routing)
     elif record["action"] == "split":
         topics.flatten(draft, arguments["node"], spared={keys[key] for key in edited & keys.keys()})
         arguments["node"] = topics.find(draft, arguments["node"].key)
-        log.record_split(
-            draft, arguments["node"], parts.rebuild(draft, routing=routing, **arguments), record["id"]
-        )
+        rebuilt = parts.rebuild(draft, routing=routing, **arguments)
+        distinguish()
+        log.record_split(draft, arguments["node"], rebuilt, record["id"])
     else:
         extra = {"key": made[0]["key"], "uri": made[0]["iri"]} if made else {}
-        log.perform(draft, record["action"], arguments, record["id"], **extra)
+        log.perform(draft, record["action"], arguments, record["id"], distinguish, **extra)
     keys |= {was["key"]: now["key"] for was, now in zip(made, draft.edits[-1].get("made", ()), strict=False)}
 
 

@@ -34,14 +34,25 @@ def kind(draft: Draft) -> NodeKind[Any]:
     return TOPICS if draft.original.topics else TERMS
 
 
-def perform(draft: Draft, action: str, arguments: Arguments, id: str | None, **extra: Any) -> None:
-    """Makes one edit, whose nodes are rows of the draft, and logs it. `extra` is not logged."""
+def perform(
+    draft: Draft,
+    action: str,
+    arguments: Arguments,
+    id: str | None,
+    then: Callable[[], None] = lambda: None,
+    **extra: Any,
+) -> None:
+    """Makes one edit, whose nodes are rows of the draft, and logs it. `extra` is not logged.
+
+    What `then` changes is undone with the edit.
+    """
     nodes = kind(draft)
     stated = {f: nodes.reference(draft, v) if f in NODE_FIELDS else v for f, v in arguments.items()}
     nodes.pin(draft)
     run = nodes.ACTIONS[action].run
     assert run
     summary = run(draft, **arguments, **extra)
+    then()
     _record(draft, action, id, stated, summary, nodes.nodes(draft).added())
 
 

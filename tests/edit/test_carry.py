@@ -170,3 +170,44 @@ def test_edits_outlast_a_run_of_another_kind():
     carried = carry_over(between, later_news())
     assert carried.topic["physics"].name == "Physics"
     assert carried.topic["physics"].uri == topic_iris(news())["physics"]
+
+
+def names_of(taxonomy):
+    return sorted(topic.name.lower() for topic in taxonomy.topics)
+
+
+@pytest.mark.parametrize(
+    ("edit", "link"),
+    [
+        ({"action": "rename", "node": "sport", "name": "Soccer"}, "goal>Soccer"),
+        ({"action": "rename", "node": "tennis", "name": "Games"}, "Games>games 2"),
+        ({"action": "rename", "node": "tennis", "name": "Boards"}, "pawn>games"),
+        ({"action": "add", "node": "Research", "parent": "science"}, "Research>research 2"),
+    ],
+)
+def test_a_runs_name_gives_way_to_the_users(edit, link):
+    carried = carry_over(apply_edits(news(), [edit]), later_news())
+    assert link in links(carried)
+    assert names_of(carried) == sorted(set(names_of(carried)))
+    assert names_of(undo(carried)) == names_of(later_news())
+
+
+def test_a_namesake_that_the_user_made_stays():
+    old = edited(news(), "rename", node="sport", name="Tennis")
+    assert "tennis>Tennis" in links(carry_over(old, news()))
+
+
+def test_a_piece_does_not_keep_the_name_of_the_topic_that_gathers_it():
+    old = edited(news(), "define", node="sport", definition="Games")
+    flat = tree(
+        {"Sport": "goal striker league", "b": "serve racket", "c": "pawn rook", "d": "quark boson laser"}
+    )
+    assert {"goal>sport", "b>sport", "c>sport"} <= links(carry_over(old, flat))
+
+
+def test_a_move_does_not_put_a_topic_under_its_namesake():
+    old = edited(news(), "move", node="chess", parent="physics")
+    later = later_news()
+    twins = tuple(t._replace(name="particles") if t.name == "boards" else t for t in later.topics)
+    assert "pawn>particles" in links(carry_over(old, replace(later, topics=twins)))
+    assert names_of(carry_over(news(), replace(later, topics=twins))).count("particles") == 2

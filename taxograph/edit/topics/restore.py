@@ -5,11 +5,12 @@ from collections.abc import Iterable
 
 from taxograph import progress
 from taxograph.edit.draft import Draft
+from taxograph.edit.topics.namesakes import rename_namesakes
 from taxograph.edit.topics.parts import take_terms
 from taxograph.edit.topics.routing import Routing
-from taxograph.edit.topics.structure import attach, change, dissolve, find
+from taxograph.edit.topics.structure import attach, dissolve, find
 from taxograph.errors import some
-from taxograph.model import ROOT_KEY, Taxonomy, Topic, fold
+from taxograph.model import ROOT_KEY, Taxonomy, Topic
 from taxograph.model.keys import new_key
 
 # A new topic takes an edit as it is if it is this much the old one, and holds this much of it.
@@ -65,13 +66,5 @@ def tidied(run: Taxonomy, changed: Taxonomy) -> Taxonomy:
     for key, children in run.subtopics.items():
         if key != ROOT_KEY and len(draft.topics.slots(parent=key)) < min(2, len(children)):
             dissolve(draft, key, describes=False)
-    result = draft.freeze()
-    restored = {fold(topic.name) for topic in result.topics if topic.key not in run.topic}
-    taken = {fold(topic.name) for topic in result.topics}
-    for topic in result.topics:
-        if topic.key in run.topic and fold(topic.name) in restored:
-            terms = (result.term[member.term].name for member in result.topic_terms[topic.key])
-            name = next((term for term in terms if fold(term) not in taken), f"{topic.name} 2")
-            change(draft, topic.key, name=name)
-            taken.add(fold(name))
+    rename_namesakes(draft, run)
     return draft.freeze()
