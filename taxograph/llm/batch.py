@@ -19,11 +19,22 @@ class BatchFolder:
     def __init__(self, model: str, folder: Path) -> None:
         self.model, self.folder, self.place = model, folder, str(folder)
         self._answers: dict[str, Answer] = {}
-        for key, completion in self._completions():
+        self._files: list[tuple[Path, int, int]] = []
+        self.refresh()
+
+    def refresh(self) -> None:
+        """Reads the files again if they have changed, as when a batch's output has arrived."""
+        paths = sorted(self.folder.glob("*.json*"))
+        files = [(path, (status := path.stat()).st_mtime_ns, status.st_size) for path in paths]
+        if files == self._files:
+            return
+        self._answers = {}
+        for key, completion in self._completions(paths):
             if key not in self._answers or self._answers[key].failure:
                 self._answers[key] = (
                     parse_completion(completion) if completion else Answer(failure="no answer")
                 )
+        self._files = files
 
     def is_answered(self, request: Request) -> bool:
         return request.digest(self.model) in self._answers
@@ -50,8 +61,8 @@ class BatchFolder:
             "Put the batch's output beside it as a new .jsonl file, and run this again"
         )
 
-    def _completions(self) -> Iterator[tuple[str, Any]]:
-        for path in sorted(self.folder.glob("*.json*")):
+    def _completions(self, paths: list[Path]) -> Iterator[tuple[str, Any]]:
+        for path in paths:
             for number, line in enumerate(path.read_bytes().splitlines(), 1):
                 try:
                     if line.strip() and "body" not in (row := json.loads(line)):

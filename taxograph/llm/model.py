@@ -4,6 +4,7 @@ import os
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple, NoReturn, Protocol
 
@@ -18,6 +19,8 @@ MIN_TEST_SCORE = 0.75  # The test's questions are easy: a usable model gets near
 class Transport(Protocol):
     place: str
     last_error: str
+
+    def refresh(self) -> None: ...
 
     def is_answered(self, request: Request) -> bool: ...
 
@@ -51,7 +54,7 @@ class Cost:
         self.answer_tokens += sum(request.answer_tokens for request in requests)
 
 
-@dataclass(eq=False)
+@dataclass(frozen=True, eq=False)
 class LanguageModel:
     """The model `name` at `OPENAI_BASE_URL`, or behind the batch files in the folder `batch`.
 
@@ -65,29 +68,28 @@ class LanguageModel:
     concurrency: int = field(default=4, kw_only=True)
     timeout: float = field(default=300, kw_only=True)
     cost: Cost = field(default_factory=Cost, init=False)
-    _last_error: str = field(default="", init=False, repr=False)
 
     def __post_init__(self) -> None:
         if not self.name.strip():
             raise SettingsError("The language model has no name; give --llm the one that the server knows")
         if min(self.context_tokens, self.concurrency, self.timeout) <= 0:
             raise SettingsError("context_tokens, concurrency and timeout must be above 0")
-        self._transport()  # A missing extra or key is reported before any long work.
+        _ = self._transport  # A missing extra or key is reported before any long work.
 
     def ask(
         self, requests: Sequence[Request], test: ScreeningTest | None = None
     ) -> tuple[list[Answer], float]:
         """The answers, and the model's score in `test`. A model that fails it is asked nothing more."""
-        transport, probes = self._transport(), list(test.requests if test else ())
+        if (transport := self._transport) is not None:
+            transport.refresh()
+        probes = list(test.requests if test else ())
         self._announce([*probes, *requests], transport)
         if self.dry_run or transport is None:
             return [Answer(failure="no answer")] * len(requests), 1.0
         if self.batch is not None:
             transport.answers([*probes, *requests])  # One batch, not two.
         score = self._screen(test, transport) if test else 1.0
-        answers = transport.answers(requests)
-        self._last_error = transport.last_error
-        return answers, score
+        return transport.answers(requests), score
 
     def refuse(self, reason: str) -> NoReturn:
         raise ModelError(
@@ -95,12 +97,12 @@ class LanguageModel:
         )
 
     def report(self, used: int, noun: str, fallbacks: Counter[str]) -> None:
-        if self.dry_run:
+        if self.dry_run or self._transport is None:
             return
         progress.note(f"{self.name} gave {plural(used, noun)}")
         if fallbacks:
             causes = ", ".join(f"{count:,} {cause}" for cause, count in fallbacks.most_common())
-            causes += f" ({self._last_error})" if fallbacks["no answer"] else ""
+            causes += f" ({self._transport.last_error})" if fallbacks["no answer"] else ""
             warn(f"{plural(fallbacks.total(), noun)} fell back to the built-in result: {causes}")
 
     def _screen(self, test: ScreeningTest, transport: Transport) -> float:
@@ -125,6 +127,7 @@ class LanguageModel:
         )
         progress.note(f"{self.name}: {cost}{at_hand}")
 
+    @cached_property
     def _transport(self) -> Transport | None:
         if self.batch is not None:
             return BatchFolder(self.name, Path(self.batch))

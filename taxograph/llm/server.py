@@ -38,6 +38,9 @@ class ChatServer:
         self._refused_settings: set[str] = set()
         self.last_error = ""
 
+    def refresh(self) -> None:
+        """The cache is read afresh for each request."""
+
     def is_answered(self, request: Request) -> bool:
         return self._cache.get(self._key(request)) is not None
 
@@ -53,30 +56,31 @@ class ChatServer:
             pool.shutdown(wait=False, cancel_futures=True)
 
     def _answer(self, request: Request) -> Answer:
-        if (completion := self._cache.get(self._key(request))) is None:
-            try:
-                completion = self._complete(request)
-            except (openai.AuthenticationError, openai.PermissionDeniedError, openai.NotFoundError) as error:
-                raise ModelError(
-                    f"{self.place} refuses the model {self.model!r} ({self._describe(error)}); "
-                    "check its name, OPENAI_BASE_URL and OPENAI_API_KEY"
-                ) from None  # The cause may quote the key.
-            except ValueError:
-                self.last_error = "its reply is not JSON, as from a sign-in page"
-                return Answer(failure="no answer")
-            except openai.APIError as error:
-                self.last_error = self._describe(error)
-                is_too_long = isinstance(error, openai.APIStatusError) and _TOO_LONG.search(self.last_error)
-                return Answer(failure="too long" if is_too_long else "no answer")
-            if not isinstance(completion, dict) or not completion.get("choices"):
-                self.last_error = self._describe(completion)
-                return Answer(failure="no answer")
-            read = (completion.get("usage") or {}).get("prompt_tokens") or 0
-            if MIN_CONTEXT_TOKENS <= read <= TRUNCATED_SHARE * request.prompt_tokens:
-                return Answer(failure="too long")
-            if parse_completion(completion).failure != "malformed":  # Another try may do better.
-                self._cache.put(self._key(request), {"choices": completion["choices"]})
-        return parse_completion(completion)
+        if (cached := self._cache.get(self._key(request))) is not None:
+            return parse_completion(cached)
+        try:
+            completion = self._complete(request)
+        except (openai.AuthenticationError, openai.PermissionDeniedError, openai.NotFoundError) as error:
+            raise ModelError(
+                f"{self.place} refuses the model {self.model!r} ({self._describe(error)}); "
+                "check its name, OPENAI_BASE_URL and OPENAI_API_KEY"
+            ) from None  # The cause may quote the key.
+        except ValueError:
+            self.last_error = "its reply is not JSON, as from a sign-in page"
+            return Answer(failure="no answer")
+        except openai.APIError as error:
+            self.last_error = reason = self._describe(error)
+            is_too_long = isinstance(error, openai.APIStatusError) and _TOO_LONG.search(reason)
+            return Answer(failure="too long" if is_too_long else "no answer")
+        if not isinstance(completion, dict) or not completion.get("choices"):
+            self.last_error = self._describe(completion)
+            return Answer(failure="no answer")
+        read = (completion.get("usage") or {}).get("prompt_tokens") or 0
+        if MIN_CONTEXT_TOKENS <= read <= TRUNCATED_SHARE * request.prompt_tokens:
+            return Answer(failure="too long")
+        if (answer := parse_completion(completion)).failure != "malformed":  # Another try may do better.
+            self._cache.put(self._key(request), {"choices": completion["choices"]})
+        return answer
 
     def _complete(self, request: Request) -> Any:
         body = request.body(self.model)

@@ -92,6 +92,14 @@ def test_a_429_and_a_refused_setting_are_retried(server):
     assert "temperature" not in server.bodies[-1]
 
 
+def test_a_refused_setting_is_not_sent_again_in_a_later_call(server):
+    server.fault = lambda _, body: "temperature" in body and error(400, "Unsupported value: 'temperature'")
+    taxonomy = induce(model := tg.LanguageModel("m"))
+    server.bodies.clear()
+    tg.expand(taxonomy, ["cherry"], llm=model)
+    assert ["temperature" in body for body in server.bodies] == [False]
+
+
 @pytest.mark.parametrize(
     "overflow",
     [
@@ -174,6 +182,18 @@ def test_batch_files_stand_in_for_the_server(server, cli, tmp_path):
     cli(*command)
     with tg.open_store() as store:
         assert dict(store.load("food").pairs()) == GOLD
+
+
+def test_one_model_sees_the_output_that_arrives_and_reads_it_once(server, tmp_path, monkeypatch):
+    model = tg.LanguageModel("m", batch=tmp_path / "batch")
+    with pytest.raises(tg.AnswersPending):
+        induce(model)
+    rows = map(json.loads, (tmp_path / "batch/requests.jsonl").read_text().splitlines())
+    output = [{"custom_id": r["custom_id"], "response": {"body": server.respond(r["body"])[1]}} for r in rows]
+    (tmp_path / "batch/output.jsonl").write_text("\n".join(map(json.dumps, output)))
+    assert dict(induce(model).pairs()) == GOLD
+    monkeypatch.setattr("taxograph.llm.batch.parse_completion", lambda _: pytest.fail("read again"))
+    assert dict(induce(model).pairs()) == GOLD
 
 
 def test_expand_shows_the_taxonomy_and_records_the_model(server):
