@@ -76,13 +76,11 @@ def test_no_modules_import_each_other():
 
 
 def test_imports_by_name_hide_no_other_cycle():
-    """Commands are loaded lazily. `Taxonomy.to_rdflib` calls the exporter, against the flow."""
-    users = {
-        p.relative_to(PACKAGE).as_posix()
-        for p in PACKAGE.rglob("*.py")
-        if b"import_module(" in p.read_bytes()
-    }
-    assert users == {"cli/main.py", "model/taxonomy.py"}
+    """Only commands are loaded by name. The package's own lazy names are for them and for `to_rdflib`."""
+    sources = {p.relative_to(PACKAGE).as_posix(): p.read_text("utf-8") for p in PACKAGE.rglob("*.py")}
+    assert [name for name, text in sources.items() if "import_module(" in text] == ["cli/main.py"]
+    users = [name for name, text in sources.items() if "taxograph" in imports(ast.parse(text))]
+    assert [name for name in users if not name.startswith("cli/")] == ["model/taxonomy.py"]
 
 
 @pytest.mark.parametrize("call", ["--help", "list", "show x", "query roots"])

@@ -1,7 +1,6 @@
 """A topic tree or an is-a taxonomy."""
 
 from dataclasses import dataclass
-from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 from taxograph.model import views
@@ -24,7 +23,9 @@ class Taxonomy(Hierarchy):
     def to_rdflib(self, *, base: str | None = None, owl: bool = False, scores: bool = True) -> "Graph":
         """The statements that `export` would write. `taxograph.to_rdflib` has more options."""
         # The one call against the flow of data: users expect this method, and it needs the whole exporter.
-        return import_module("taxograph").to_rdflib(self, base=base, owl=owl, scores=scores)
+        import taxograph
+
+        return taxograph.to_rdflib(self, base=base, owl=owl, scores=scores)
 
     def rows(self) -> list[dict[str, Any]]:
         """Ready for `pandas.DataFrame`."""
