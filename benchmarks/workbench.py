@@ -8,18 +8,16 @@ import os
 import random
 import shutil
 import statistics
-import subprocess
-import sys
 import tempfile
 import time
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 
 from playwright.sync_api import Browser, sync_playwright
 
 import taxograph as tg
 from benchmarks.measure import table
+from benchmarks.sweep_workbench import served
 from scripts import neo4j_server
 from taxograph.model import Edge, Taxonomy, Term
 
@@ -56,16 +54,6 @@ def made_up(size: int, *, flat: bool) -> Taxonomy:
         edges=tuple(edge(n, 0 if flat else rng.randrange(n // 4 + 1)) for n in range(1, size)),
         candidates=tuple(edge(n, rng.randrange(size)) for n in range(1, size) for _ in range(3)),
     )
-
-
-@contextmanager
-def served(address: str, name: str) -> Iterator[str]:
-    command = [sys.executable, "-m", "taxograph", "serve", name, "--no-browser", "--store", address]
-    with subprocess.Popen(command, stdout=subprocess.PIPE, stderr=subprocess.DEVNULL, text=True) as process:
-        try:
-            yield process.stdout.readline().strip()
-        finally:
-            process.terminate()
 
 
 def visit(browser: Browser, url: str, query: str) -> dict[str, float]:
