@@ -43,6 +43,16 @@ def encoder():
 
 
 @pytest.fixture(scope="session")
+def decoder():
+    from taxograph.vectors.decoder import load_decoder
+
+    try:
+        return load_decoder()
+    except ModelError as error:
+        unavailable(str(error))
+
+
+@pytest.fixture(scope="session")
 def neo4j_server():
     try:
         with server_script.running() as server:

@@ -7,8 +7,6 @@ import numpy as np
 
 from taxograph.vectors.graph_builder import FUSED, GraphBuilder
 
-WEIGHT_LIMIT = 63  # Seven bits: with eight, sums saturate on x86 processors that lack VNNI.
-ACTIVATION_LIMIT, ACTIVATION_ZERO = np.float32(127), np.uint8(128)
 # Within a layer: the queries, keys, values, attention's output, and the norm after it.
 _BERT_NAMES = "self.query", "self.key", "self.value", "output.dense", "output"
 _MPNET_NAMES = "attn.q", "attn.k", "attn.v", "attn.o", ""
@@ -59,17 +57,3 @@ class BertGraph(GraphBuilder):
         else:
             products = [self.node("MatMul", inputs, matrix) for matrix in matrices]
         return [self.node("Add", p, self.weight(f"{n}.bias")) for p, n in zip(products, names, strict=True)]
-
-    def int8_products(self, inputs: str, matrices: list[np.ndarray]) -> list[str]:
-        """Each token has its own scale, so a text's vector does not depend on the others in its batch."""
-        largest = self.node("ReduceMax", self.node("Abs", inputs), axes=[-1])
-        step = np.array(1 / ACTIVATION_LIMIT, np.float32)
-        zero = np.array(ACTIVATION_ZERO)
-        rounded = self.node("QuantizeLinear", self.node("Div", inputs, largest), step, zero)
-        products = []
-        for matrix in matrices:
-            scales = np.abs(matrix).max(axis=0).clip(min=1e-9) / WEIGHT_LIMIT
-            weights = np.rint(matrix / scales).astype(np.int8)
-            product = self.node("MatMulIntegerToFloat", rounded, weights, step, scales, zero, domain=FUSED)
-            products.append(self.node("Mul", product, largest))
-        return products

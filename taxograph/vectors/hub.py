@@ -10,11 +10,13 @@ from taxograph.errors import ModelError
 DEFAULT_ENCODER = "Xenova/all-MiniLM-L6-v2"
 MULTILINGUAL_ENCODER = "sentence-transformers/paraphrase-multilingual-MiniLM-L12-v2"
 LARGE_ENCODER = "sentence-transformers/all-mpnet-base-v2"
+DECODER = "HuggingFaceTB/SmolLM2-135M"
 # Trained weights and stored trees depend on these exact files.
 REVISIONS = {
     DEFAULT_ENCODER: "751bff37182d3f1213fa05d7196b954e230abad9",
     MULTILINGUAL_ENCODER: "e8f8c211226b894fcb81acc59f3b34ba3efd5f42",
     LARGE_ENCODER: "e8c3b32edf5434bc2275fc9bab85f82640a19130",
+    DECODER: "93efa2f097d58c2a74874c7e644dbc9b0cee75a2",
 }
 
 
