@@ -181,3 +181,16 @@ def test_threads_can_share_a_tagger():
 
     with ThreadPoolExecutor(4) as pool:
         assert list(pool.map(mentions, range(4))) == [[(n % 50,) for n in range(6000)]] * 4
+
+
+def test_workers_give_what_one_process_does_and_start_only_for_a_large_corpus(monkeypatch):
+    taxonomy, texts = vocabulary("w1x", "w2x w3x"), [f"it is w{n % 3}x w3x" for n in range(11_000)]
+    expected = [(str(n + 1), ((), (0,), (1,))[n % 3]) for n in range(len(texts))]
+    with monkeypatch.context() as patched:
+        patched.delattr("joblib.Parallel")
+        assert [(each.name, each.terms) for each in tg.tag(taxonomy, texts, jobs=2)] == expected
+    monkeypatch.setattr("taxograph.terms.tagging.SMALL_CORPUS_CHARACTERS", 700_000)
+    monkeypatch.setattr("taxograph.terms.tagging.Tagger", None)  # Only the workers have one.
+    assert [
+        (each.name, each.terms) for each in tg.tag(vocabulary("w1x", "w2x w3x", "w9x"), texts, jobs=2)
+    ] == expected
