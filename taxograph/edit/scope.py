@@ -1,4 +1,4 @@
-"""Which part of an is-a taxonomy an edit needs, so that a store can load only that."""
+"""Which part of a taxonomy an edit needs, so that a store can load only that."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -28,6 +28,8 @@ def scope_of_undo(records: Sequence[Record]) -> Scope | None:
     ids: set[int] = set()
     for record in records:
         if record["format"] != FORMAT or (patch := record.get("undo", {})) is None:
+            return None
+        if patch.keys() & {"documents", "artifacts"}:
             return None
         for table in patch.keys() & {"terms", "deprecated", "edges", "candidates", "related"}:
             keys = patch[table]["added"] + [key for _, key, _ in patch[table]["changed"]]

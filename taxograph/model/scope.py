@@ -1,10 +1,13 @@
-"""Which part of a stored is-a taxonomy a piece of work needs."""
+"""Which part of a stored taxonomy a piece of work needs."""
 
 from typing import NamedTuple
 
 
 class Scope(NamedTuple):
-    """The named terms with their namesakes, parents, runners-up, related terms and ancestors."""
+    """The named terms with their namesakes, parents, runners-up, related terms and ancestors.
+
+    For an edit of a topic tree: all topics and terms, and the documents only with `children` or `subtree`.
+    """
 
     names: frozenset[str]  # Names in any letter case, IRIs, or `#id`.
     children: bool = False  # Also every link to a named term, and its children's parents and ancestors.

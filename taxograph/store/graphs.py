@@ -105,8 +105,7 @@ def read_with_findings(
 
 
 def read_part(engine: Engine, header: Header, scope: Scope) -> Stored:
-    has_counters = header.format == FORMAT and header.counters != DEFAULTS["counters"]
-    if header.kind == "topics" or not has_counters or engine.may_have_changed(header):
+    if header.kind == "topics" or not _is_known_in_part(engine, header):
         raise NeedsWhole
     with unchanged(engine, header):
         tables = read_scope(engine, header, scope)
@@ -114,6 +113,22 @@ def read_part(engine: Engine, header: Header, scope: Scope) -> Stored:
     if findings:
         raise NeedsWhole
     return Stored(header=header, tables=tables, taxonomy=from_rows(header, valid, partial=True), partial=True)
+
+
+def _read_topics(engine: Engine, header: Header, scope: Scope) -> Stored:
+    """A topic tree without its documents and artifacts, which are nearly all of it."""
+    if scope.children or scope.subtree or not _is_known_in_part(engine, header):
+        raise NeedsWhole
+    stored = read(engine, header, without=_BULKY)
+    # `id_limit` tells the edit that it has only a part.
+    part = replace_fields(stored.taxonomy, id_limit=max(1, stored.taxonomy.next_id))
+    return replace_fields(stored, taxonomy=part)
+
+
+def _is_known_in_part(engine: Engine, header: Header) -> bool:
+    """Whether the header can be trusted for the rows that are not read."""
+    has_counters = header.format == FORMAT and header.counters != DEFAULTS["counters"]
+    return has_counters and not engine.may_have_changed(header)
 
 
 @without_collection()
@@ -144,7 +159,8 @@ def change(
     """With a scope, the function is first tried on that part, and again on the whole if it finds nothing."""
     if scope:
         with suppress(NeedsWhole, NotFoundError):
-            return _change(engine, read_part(engine, header, scope), function)
+            reader = _read_topics if header.kind == "topics" else read_part
+            return _change(engine, reader(engine, header, scope), function)
     return _change(engine, read(engine, header), function)
 
 

@@ -1,18 +1,19 @@
 """What one run of the workbench holds: the store, and what it has read or been given."""
 
 import threading
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import cache, partial
 from typing import Any, Self
 
 from taxograph.api.store import Address, Store, open_store
-from taxograph.model import Taxonomy
+from taxograph.model import Document, Taxonomy
 from taxograph.store.schema import Header
 from taxograph.workbench.jobs import Jobs
 from taxograph.workbench.suggestions import Suggestions
 from taxograph.workbench.terms import TermView
 from taxograph.workbench.texts import Texts
-from taxograph.workbench.topics import TopicView
+from taxograph.workbench.topics import LoadedTree, TopicView
 from taxograph.workbench.uploads import Uploads
 
 View = TermView | TopicView
@@ -27,7 +28,7 @@ class Session:
     def __init__(self, address: Address | None = None) -> None:
         self._address = address
         self._store, self._lock = open_store(address), threading.RLock()
-        self._trees: dict[str, tuple[str, Taxonomy]] = {}
+        self._trees: dict[str, tuple[str, LoadedTree]] = {}
         self._suggestions: dict[str, Suggestions] = {}
         self.texts: dict[str, Texts] = {}  # By taxonomy.
         self.uploads, self.jobs = Uploads(), Jobs()
@@ -70,15 +71,21 @@ class Session:
             else:
                 yield TermView(reader, self._suggested(reader.header), self.texts.get(name))
 
-    def _tree(self, header: Header) -> Taxonomy:
-        """Read whole and kept until it changes; with its documents, if they are few enough to search."""
+    def _tree(self, header: Header) -> LoadedTree:
+        """Kept until it changes."""
         revision, tree = self._trees.get(header.name, (None, None))
         if tree is None or revision != revision_of(header):
-            tree = self._store.load(
-                header.name, artifacts=False, documents=header.documents <= MAX_SEARCHED_DOCUMENTS
+            tree = LoadedTree(
+                self._store.load(header.name, artifacts=False, documents=False),
+                cache(partial(self._searched_documents, header)),
             )
             self._trees[header.name] = revision_of(header), tree
         return tree
+
+    def _searched_documents(self, header: Header) -> Sequence[Document]:
+        if header.documents > MAX_SEARCHED_DOCUMENTS:
+            return ()
+        return self._store.load(header.name, artifacts=False).documents
 
     def _suggested(self, header: Header) -> Suggestions:
         def load() -> Taxonomy:

@@ -1,6 +1,8 @@
 """The rows and nodes of a stored topic tree, in the shapes that the page's `source.js` describes."""
 
 from collections import Counter
+from collections.abc import Callable, Sequence
+from typing import NamedTuple
 
 from taxograph.edit.review import doubts
 from taxograph.errors import NotFoundError, plural
@@ -17,10 +19,16 @@ TILE_TERMS = 5
 MAX_CHARACTERS = 4000  # Of a document: enough to judge its topic by.
 
 
+class LoadedTree(NamedTuple):
+    tree: Taxonomy  # Without documents.
+    documents: Callable[[], Sequence[Document]]  # Read on the first search.
+
+
 class TopicView:
-    def __init__(self, reader: Reader, tree: Taxonomy, texts: Texts | None) -> None:
-        self.reader, self.tree, self.texts = reader, tree, texts
-        self._below, self._new = ordered(tree), proposed_keys(tree)
+    def __init__(self, reader: Reader, loaded: LoadedTree, texts: Texts | None) -> None:
+        self.reader, self.texts = reader, texts
+        self.tree, self._documents = loaded
+        self._below, self._new = ordered(self.tree), proposed_keys(self.tree)
         self._groups = {key: place for place, key in enumerate(self._below[None])}
 
     def reference(self, id: str) -> str:
@@ -84,7 +92,9 @@ class TopicView:
     def _matching(self, query: str) -> list[Document]:
         """By id, or by text. Only case is ignored, since `search_key` is too slow for whole documents."""
         words = query.casefold().split()
-        texts = ((each, f"{each.name} {self._text(each)}".casefold()) for each in self.tree.documents)
+        # They are read later than the tree, so another writer may have made a topic since.
+        documents = (each for each in self._documents() if each.topic in self.tree.topic)
+        texts = ((each, f"{each.name} {self._text(each)}".casefold()) for each in documents)
         return [document for document, text in texts if all(word in text for word in words)]
 
     def _document(self, document: Document) -> Facts:

@@ -2,6 +2,7 @@
 
 import random
 from dataclasses import replace
+from functools import partial
 
 import pytest
 
@@ -9,6 +10,7 @@ import taxograph as tg
 from taxograph.errors import TaxographError
 from taxograph.model import Edge, Match, Note, Related
 from taxograph.store import graphs
+from tests.edit.samples import news
 from tests.made_up import chain, from_pairs, random_pairs
 
 
@@ -110,3 +112,31 @@ def test_work_on_one_node_never_reads_the_whole_taxonomy(store, address, cli, mo
         cli("edit", "x", *call.split(), "--store", address)
     assert cli("show", "x", "C5", "--store", address).stdout == "c5\n└─ c6\n"
     assert cli("explain", "x", "c2", "--store", address).stdout.startswith("r > c1 > c2")
+
+
+def test_an_edit_of_a_topic_reads_documents_only_to_move_them(store, monkeypatch):
+    states, tables_read = [replace(news(), artifacts={"classifier": b"weights"})], set()
+    store.save(states[0], "x")
+    read = store.engine.read
+    monkeypatch.setattr(store.engine, "read", lambda at, names: tables_read.update(names) or read(at, names))
+    edits = [
+        {"action": "rename", "node": "chess", "name": "Board games"},
+        {"action": "add", "node": "Pastimes"},
+        {"action": "move", "node": "chess", "parent": "Pastimes"},
+        {"action": "merge", "node": "tennis", "into": "football"},
+        {"action": "reject", "node": "physics"},
+        {"action": "remove", "node": "science", "subtree": True},
+        {"action": "define", "node": "cooking", "definition": "Meals"},
+    ]
+
+    def check(work, edit, expected):
+        tables_read.clear()
+        work()
+        assert bool(tables_read & {"ABOUT", "Artifact"}) == (edit["action"] in ("merge", "remove")), edit
+        assert (store.load("x"), store.list()[0].documents) == (expected, 14)
+
+    for edit in edits:
+        states.append(tg.apply_edits(states[-1], [edit]))
+        check(partial(store.edit("x").apply, [edit]), edit, states[-1])
+    for edit, state in zip(edits[::-1], states[-2::-1], strict=True):
+        check(store.edit("x").undo, edit, state)
