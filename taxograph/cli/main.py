@@ -66,7 +66,10 @@ def run() -> None:
         # Windows gives a redirected stream its code page, which cannot hold every name.
         if isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(encoding=None if stream.isatty() else "utf-8", errors="backslashreplace")
-    main(prog_name="taxograph")
+    try:
+        main(prog_name="taxograph")
+    finally:
+        gc.freeze()  # Or else Python would search all that is left for cycles, twice, as it exits.
 
 
 def _interrupt(*_: object) -> None:

@@ -6,7 +6,7 @@ Every table starts with `taxonomy`, the `slot` of a row of the table `Taxonomy`.
 import json
 import sqlite3
 from collections.abc import Collection, Iterable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
 from itertools import chain, islice
 from operator import countOf, itemgetter
 from typing import Any
@@ -26,6 +26,7 @@ from taxograph.store.schema import (
 APPLICATION_ID = int.from_bytes(b"TXGR")
 ROWS_A_STATEMENT = 64  # Much faster than a statement for each row.
 BULK_ROWS = 10_000
+SORT_THREADS, SORT_RUN_KB, UNWRITTEN_PAGES = 2, 2000, 25_000
 HEADER = ", ".join(f'"{name}"' for name in Header._fields)
 HEADER_MARKS = ", ".join("?" * len(Header._fields))
 _TYPES = {
@@ -108,7 +109,8 @@ def insert(db: sqlite3.Connection, table: TableSchema, slot: int, rows: Sequence
         # Their ids are hashes, and a B-tree fills far quicker in order.
         db.execute(f"CREATE TEMP TABLE unsorted AS SELECT * FROM {table.name} LIMIT 0")
         insert_rows(db, "INSERT INTO unsorted", slot, rows)
-        db.execute(f"REPLACE INTO {table.name} SELECT * FROM unsorted ORDER BY {table.keys[0]}")
+        with _sorting_in_threads(db):
+            db.execute(f"REPLACE INTO {table.name} SELECT * FROM unsorted ORDER BY {table.keys[0]}")
         db.execute("DROP TABLE unsorted")
 
 
@@ -120,8 +122,20 @@ def indexed_afterwards(db: sqlite3.Connection, table: str, rows: int) -> Iterato
     for index in indexes:
         db.execute(f"DROP INDEX {table}_{index}")
     yield
-    for index in indexes:
-        _create_index(db, table, index)
+    with _sorting_in_threads(db) if indexes else nullcontext():
+        for index in indexes:
+            _create_index(db, table, index)
+
+
+@contextmanager
+def _sorting_in_threads(db: sqlite3.Connection) -> Iterator[None]:
+    """SQLite gives other threads only runs of the cache's size. An early spill would lock readers out."""
+    (usual,) = db.execute("PRAGMA cache_size").fetchone()
+    db.execute(f"PRAGMA threads = {SORT_THREADS}")
+    db.execute(f"PRAGMA cache_spill = {UNWRITTEN_PAGES}")
+    db.execute(f"PRAGMA cache_size = -{SORT_RUN_KB}")
+    yield
+    db.execute(f"PRAGMA cache_size = {usual}")
 
 
 def insert_rows(

@@ -1,5 +1,6 @@
 """Language identification, of a corpus and of its single texts."""
 
+import re
 from collections.abc import Mapping, Sequence
 from functools import cache
 from typing import Any
@@ -13,7 +14,7 @@ SAMPLE_TEXTS, SAMPLE_CHARACTERS = 400, 300
 MIN_SHARE = 0.08  # Below this, a language is a stray or an error of the classifier.
 EM_STEPS = 30
 ENGLISH_STOP_SHARE = 0.2  # Other languages' texts seldom reach it with words such as "a", "in" and "was".
-ENGLISH_WORD_SHARE = 0.7  # Of a term list's words, in the English dictionary.
+ENGLISH_WORD_SHARE = 0.7  # Of the words of a term list or a title, in the English dictionary.
 SECOND_LANGUAGE_SHARE = 0.25  # Loanwords stay below it.
 
 
@@ -22,7 +23,8 @@ def language_shares(texts: Sequence[str]) -> dict[str, float]:
     sample = [clean(text[: 4 * SAMPLE_CHARACTERS])[:SAMPLE_CHARACTERS] for text in _spread(texts)]
     sample = [text for text in sample if any(map(str.isalpha, text))]
     # Loading the classifier takes longer than many whole runs.
-    if sum(not _is_plainly_english(text) for text in sample) <= MIN_SHARE * len(sample):
+    allowed, unclear = MIN_SHARE * len(sample), [text for text in sample if not _is_plainly_english(text)]
+    if len(unclear) <= allowed or sum(not _has_english_words(text) for text in unclear) <= allowed:
         return {"en": 1.0}
     languages, likelihoods = _likelihoods(sample)
     # Fitting a mixture, unlike counting each text's best guess, lets short and unclear texts follow the rest.
@@ -78,6 +80,12 @@ def _known_words(words: set[str], language: str) -> set[str]:
 def _is_plainly_english(text: str) -> bool:
     words = text.lower().split()
     return sum(word in stop_words("en") for word in words) >= ENGLISH_STOP_SHARE * len(words)
+
+
+def _has_english_words(text: str) -> bool:
+    """For titles and notes, which have few stop words."""
+    words = set(re.findall(r"[^\W\d_]+", text.lower()))
+    return text.isascii() and len(_known_words(words, "en")) >= ENGLISH_WORD_SHARE * len(words)
 
 
 def _likelihoods(texts: Sequence[str]) -> tuple[list[str], np.ndarray]:

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Callable
-from functools import cache
+from functools import cache, lru_cache
 
 UNKNOWN, MIXED = "und", "mul"
 
@@ -52,6 +52,7 @@ _CONJUNCTIONS = {"de": "und", "en": "and", "es": "y", "fr": "et", "it": "e", "nl
 _CONTRACTION = re.compile(r"n't$|'(?:ll|ve|re|d|m)$")
 
 
+@lru_cache(maxsize=256)
 def primary(language: str) -> str:
     """`pt-BR` is `pt`."""
     return re.split("[-_]", language)[0].lower()

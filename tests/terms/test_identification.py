@@ -45,3 +45,12 @@ def test_a_second_language_is_noticed():
 )
 def test_the_language_of_a_term_list(language, terms):
     assert term_list_language(terms.split(", ")) == language
+
+
+def test_english_titles_need_no_classifier_and_foreign_ones_still_get_it(monkeypatch):
+    english = ["Robust Speech Recognition", "Wireless Sensor Networks: Routing", "Protein Folding Models"]
+    german = ["Robuste Erkennung gesprochener Sprache", "Drahtlose Netze ohne feste Leitungen"]
+    assert corpus_language(german * 20) == "de"
+    assert corpus_language((english + german) * 20) == "mul"
+    monkeypatch.setattr("taxograph.terms.identification.load_classifier", None)
+    assert corpus_language(english * 20) == "en"

@@ -1,5 +1,6 @@
 import random
 
+import numpy as np
 import pytest
 
 from taxograph.terms.tokens import tokenize
@@ -36,3 +37,11 @@ def test_a_text_has_the_same_words_in_any_batch():
     tokens = tokenize(texts)
     for text, start, end in zip(texts, tokens.starts, tokens.starts[1:], strict=False):
         assert [tokens.words[i] for i in tokens.ids[start:end] if i] == words(text)
+
+
+def test_tokens_do_not_depend_on_what_was_tokenized_before():
+    tokenize(["zebra, yak and ox", "quite unrelated"])
+    tokens = tokenize(["ox and yak.", "", "an ox"])
+    assert tokens.words == ["", "ox", "and", "yak", "an"]
+    assert (tokens.ids.tolist(), tokens.starts.tolist()) == ([1, 2, 3, 0, 0, 0, 4, 1, 0], [0, 5, 6, 9])
+    assert tokens.subset(np.array([2, 1])).words == ["", "an", "ox"]

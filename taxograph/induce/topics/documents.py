@@ -50,6 +50,7 @@ class _PlacedShard(NamedTuple):
     long: int
 
 
+@without_collection()
 def _place_shard(
     shard: Shard, router: Router, known: Placements | None, only: Collection[str] | None
 ) -> _PlacedShard:
@@ -95,11 +96,12 @@ def place(
             for row, text in part.texts.items():
                 best[len(documents) + row] = tuple(column[row] for column in part.placed), text
             if rows := list(best):
-                columns = zip(*(entry for entry, _ in best.values()), strict=True)
-                best = {rows[n]: best[rows[n]] for n in sorted(Placements(*map(np.array, columns)).typical())}
+                entries = zip(*(entry for entry, _ in best.values()), strict=True)
+                best = {rows[n]: best[rows[n]] for n in sorted(Placements(*map(np.array, entries)).typical())}
             topics = map(keys.__getitem__, part.placed.topics.tolist())
             scores = [shared.setdefault(score, score) for score in part.placed.scores.round(DIGITS).tolist()]
-            documents += map(Document, part.names, topics, scores, repeat(None), repeat(batch), part.digests)
+            columns = zip(part.names, topics, scores, repeat(None), repeat(batch), part.digests, strict=False)
+            documents += map(tuple.__new__, repeat(Document), columns)  # Three times as fast as the class.
             parts.append(part._replace(names=[], digests=[], texts={}))
             advance(len(scores))
     if keeps_excerpts(taxonomy):

@@ -1,7 +1,5 @@
 """Hands freed memory back between the stages of a large run."""
 
-import gc
-
 from taxograph.induce.naming.profiles import headings_above_noun
 from taxograph.induce.naming.vocabulary import load_vocabulary
 from taxograph.parallel import stop_workers, trim_heap
@@ -17,5 +15,4 @@ def release_memory(documents: int) -> None:
     stop_workers()
     for cache in load_classifier, headings_above_noun, load_vocabulary:
         cache.cache_clear()
-    gc.collect()
     trim_heap()

@@ -1,8 +1,9 @@
 """A bounded sample of a corpus of any size, drawn shard by shard."""
 
+from collections import deque
 from collections.abc import Callable, Collection, Iterable, Iterator
 from hashlib import blake2b
-from itertools import islice
+from itertools import chain, islice
 from typing import NamedTuple, TypeVar
 
 import numpy as np
@@ -10,7 +11,7 @@ import numpy as np
 from taxograph import progress
 from taxograph.model import Corpus, Shard
 from taxograph.model.corpus import SHARD_SIZE
-from taxograph.parallel import LocalRunner, Runner
+from taxograph.parallel import LocalRunner, Runner, start_workers
 
 MAX_CHARACTERS = 10_000  # A longer document is judged by its beginning.
 # Enough for a subject of one document in 2,000, and for fitting within 1 GB.
@@ -34,10 +35,16 @@ class Sample(NamedTuple):
 
 
 def map_shards(runner: Runner, function: Callable[..., T], corpus: Corpus, *shared: object) -> Iterator[T]:
-    """For light work. The first shards are done here, since starting workers takes longer than they do."""
+    """For light work. The first shards are done here, in about the time that workers take to start."""
     shards = iter(corpus.shards())
     if isinstance(runner, LocalRunner):
-        yield from (function(shard, *shared) for shard in islice(shards, LOCAL_SHARDS))
+        first = deque(islice(shards, LOCAL_SHARDS))
+        following = list(islice(shards, 2))  # A single one would be done here too.
+        if len(following) == 2:
+            start_workers(runner, function)
+        while first:
+            yield function(first.popleft(), *shared)
+        shards = chain(following, shards)
     yield from runner.map(function, shards, *shared)
 
 
@@ -77,11 +84,14 @@ def _candidates(shard: Shard, only: Collection[str] | None) -> tuple[dict[int, s
     weight = max(len(texts) / SAMPLE_DOCUMENTS, sum(map(len, texts)) / SAMPLE_CHARACTERS)
     so_far = weight * (shard.number * SHARD_SIZE / max(len(records), 1) + 1)
     limit = 2**64 * _SLACK / max(so_far, _SLACK)
-    candidates = {n: text for n, text in zip(fingerprints(texts).tolist(), texts, strict=True) if n <= limit}
+    hashes = fingerprints(texts)
+    rows = np.flatnonzero(hashes <= limit)
+    candidates = dict(zip(hashes[rows].tolist(), map(texts.__getitem__, rows.tolist()), strict=True))
     return candidates, len(records), so_far <= _SLACK
 
 
 def _lowest(texts: dict[int, str]) -> dict[int, str]:
-    order = sorted(texts)[:SAMPLE_DOCUMENTS]
-    fits = np.searchsorted(np.cumsum([len(texts[n]) for n in order]), SAMPLE_CHARACTERS, side="right")
-    return {n: texts[n] for n in order[:fits]}
+    hashes, values = np.fromiter(texts, np.uint64), list(texts.values())
+    order = np.argsort(hashes)[:SAMPLE_DOCUMENTS]
+    order = order[np.cumsum(np.fromiter(map(len, values), int)[order]) <= SAMPLE_CHARACTERS]
+    return dict(zip(hashes[order].tolist(), map(values.__getitem__, order.tolist()), strict=True))

@@ -14,6 +14,7 @@ from typing import Any
 from taxograph.errors import InputError, plural
 from taxograph.model import Corpus, Record, Shard
 from taxograph.model.corpus import SHARD_SIZE
+from taxograph.model.garbage import without_collection
 from taxograph.progress import note
 from taxograph.read.corpora.fields import Fields, find_fields
 from taxograph.read.corpora.lines import Block, blocks
@@ -91,6 +92,7 @@ def _text_records(block: Block) -> list[Record]:
     return [Record(str(number), line.strip()) for number, line in enumerate(block.lines(), block.first_item)]
 
 
+@without_collection()
 def _json_records(block: Block, fields: Fields) -> list[Record]:
     return _records(_json_items(block), block.first_item, f"{block.name}, line", fields)
 
@@ -104,13 +106,14 @@ def _json_items(block: Block) -> list[tuple[int, Any]]:
 
 
 def _records(items: list[tuple[int, Any]], first: int, where: str, fields: Fields) -> list[Record]:
-    records: list[Record] = []
     try:
-        for number, (_, item) in enumerate(items, first):
-            records.append(fields.record(item, number))
+        return fields.records([item for _, item in items], first)
     except InputError as error:
-        raise InputError(f"{where} {items[len(records)][0]:,}: {error}") from error
-    return records
+        if len(items) == 1:
+            raise InputError(f"{where} {items[0][0]:,}: {error}") from error
+        for item in items:  # To find the first that is at fault.
+            _records([item], first, where, fields)
+        raise
 
 
 def _fields(items: list[Any], name: str, wanted: FieldNames) -> Fields:

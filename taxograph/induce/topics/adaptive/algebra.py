@@ -5,6 +5,8 @@ than the SVD does.
 """
 
 from concurrent.futures import ThreadPoolExecutor
+from itertools import repeat
+from operator import matmul
 
 import numpy as np
 from scipy import sparse
@@ -98,13 +100,16 @@ def neighbours(points: np.ndarray, count: int, jobs: int | None) -> np.ndarray:
         return np.vstack(list(pool.map(block, range(0, len(points), _ROWS))))
 
 
-def smoothed(points: np.ndarray, near: np.ndarray, steps: int) -> np.ndarray:
+def smoothed(points: np.ndarray, near: np.ndarray, steps: int, jobs: int | None) -> np.ndarray:
     """Each point averaged with its neighbours and those whose neighbour it is, `steps` times over."""
     size, count = near.shape
     weights = np.tile(np.arange(1, count + 1, dtype=np.float32) ** -0.5, size)
     links = sparse.csr_array((weights, near.ravel(), np.arange(size + 1) * count), shape=(size, size))
     links = links + links.T + SELF_WEIGHT * sparse.eye_array(size, dtype=np.float32)
     walk = sparse.diags_array(1 / links.sum(axis=1)) @ links
-    for _ in range(steps):
-        points = walk @ points
+    height = -(-size // cores(jobs))
+    blocks = [walk[start : start + height] for start in range(0, size, height)]
+    with ThreadPoolExecutor(len(blocks)) as pool:
+        for _ in range(steps):
+            points = np.vstack(list(pool.map(matmul, blocks, repeat(np.ascontiguousarray(points)))))
     return centred(points)

@@ -7,6 +7,7 @@ from scipy import sparse
 
 from taxograph import progress
 from taxograph.errors import InputError
+from taxograph.induce.naming.vocabulary import load_vocabulary
 from taxograph.induce.topics.adaptive.algebra import centred, neighbours, pca, ridge, smoothed, term_vectors
 from taxograph.induce.topics.adaptive.budget import (
     LONG,
@@ -18,13 +19,14 @@ from taxograph.induce.topics.adaptive.budget import (
     plan,
 )
 from taxograph.induce.topics.adaptive.encoding import EncoderConfig
+from taxograph.induce.topics.adaptive.nouns import noun_terms
 from taxograph.induce.topics.adaptive.projection import TextProjection, parts_matrix, tfidf
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
 from taxograph.induce.topics.embeddings import GivenEmbeddings
-from taxograph.induce.topics.memory import release_memory
+from taxograph.induce.topics.memory import LARGE_SAMPLE, release_memory
 from taxograph.induce.topics.sample import Sample
 from taxograph.terms.identification import corpus_language
-from taxograph.terms.languages import MIXED
+from taxograph.terms.languages import MIXED, primary
 from taxograph.terms.mining import mine_terms
 from taxograph.terms.tokens import Tokens, tokenize
 from taxograph.terms.vocabulary import Occurrences, Vocabulary
@@ -53,6 +55,7 @@ class Space:
     encodings: np.ndarray  # Of the first documents.
     tokens: Tokens
     terms: int  # The vocabulary may go on with other words.
+    is_noun: np.ndarray  # For each word of the vocabulary.
     found: Occurrences
     counts: sparse.csr_array
     features: sparse.csr_array  # tf-idf.
@@ -85,6 +88,15 @@ def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) ->
             vocabulary, found, terms = _terms(tokens, language, bool(encoder and is_short and not is_input))
             counts = found.counts()
             features, idf = _features(counts, vocabulary)
+            is_noun = noun_terms(vocabulary, found, terms, primary(language))
+            uses_lsa = not encoder or (budget.lsa_weight and not is_given)
+            lsa = (
+                term_vectors(features, LSA_DIMENSIONS if encoder else JOINT_DIMENSIONS)
+                if uses_lsa
+                else np.zeros(0)
+            )
+            if settings.namer is None and len(texts) < LARGE_SAMPLE:
+                load_vocabulary().blends  # noqa: B018 (read now, while the encoder runs)
         encodings = wait()
     release_memory(len(texts))
     with progress.stage("learning the space"):
@@ -92,7 +104,7 @@ def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) ->
             unsmoothed = unit(pca(centred(encodings[:MAX_CLUSTERED]), JOINT_DIMENSIONS))
         else:
             distil = not is_short and not (language == MIXED and is_input)
-            unsmoothed = _document_vectors(features, encodings, budget.lsa_weight, distil, jobs)
+            unsmoothed = _document_vectors(features, lsa, encodings, budget.lsa_weight, distil, jobs)
         fine, coarse = _smooth(unsmoothed, jobs)
         trained = min(len(fine), len(texts) - HELD_OUT * (len(texts) >= ENOUGH_TO_HOLD_OUT))
         inputs = encodings[:trained] if is_input else None
@@ -101,8 +113,8 @@ def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) ->
         points = projection.apply(features, encodings, texts)
     return Space(
         texts=texts, language=language, encoder=None if is_given else encoder, encodings=encodings,
-        tokens=tokens, terms=terms, found=found, counts=counts, features=features, projection=projection,
-        trained=trained, points=points, core=_distinct(points[: len(fine)]),
+        tokens=tokens, terms=terms, is_noun=is_noun, found=found, counts=counts, features=features,
+        projection=projection, trained=trained, points=points, core=_distinct(points[: len(fine)]),
         unsmoothed=unsmoothed, fine=fine, coarse=coarse,
     )  # fmt: skip
 
@@ -133,19 +145,24 @@ def _features(counts: sparse.csr_array, vocabulary: Vocabulary) -> tuple[sparse.
 
 
 def _document_vectors(
-    features: sparse.csr_array, encodings: np.ndarray, lsa_weight: float, distil: bool, jobs: int | None
+    features: sparse.csr_array,
+    lsa: np.ndarray,
+    encodings: np.ndarray,
+    lsa_weight: float,
+    distil: bool,
+    jobs: int | None,
 ) -> np.ndarray:
     """What the first documents mean to the encoder, beside what their terms mean in this corpus."""
     first = features[: min(MAX_CLUSTERED, len(encodings) if len(encodings) and not distil else MAX_CLUSTERED)]
     if not len(encodings):
-        return centred(first @ term_vectors(features, JOINT_DIMENSIONS))
+        return centred(first @ lsa)
     parts = [centred(encodings)]
     if distil:
         # The encoder read the beginnings of some; distilled into a linear model, it reads the whole of all.
         weights = ridge(features[: len(encodings)], pca(parts[0], DIMENSIONS), DISTILLING_PENALTY, jobs)
         parts = [centred(first @ weights)]
     if lsa_weight:
-        parts.append(lsa_weight * centred(first @ term_vectors(features, LSA_DIMENSIONS)))
+        parts.append(lsa_weight * centred(first @ lsa))
     return unit(pca(np.hstack(parts), JOINT_DIMENSIONS))
 
 
@@ -154,8 +171,8 @@ def _smooth(points: np.ndarray, jobs: int | None) -> tuple[np.ndarray, np.ndarra
     if most < 2:
         return (unit(points[:, :DIMENSIONS]),) * 2
     nearest = neighbours(points, min(PARENT_NEIGHBOURS, most), jobs)
-    fine = unit(pca(smoothed(points, nearest[:, :LEAF_NEIGHBOURS], LEAF_STEPS), DIMENSIONS))
-    return fine, smoothed(fine, nearest, PARENT_STEPS)
+    fine = unit(pca(smoothed(points, nearest[:, :LEAF_NEIGHBOURS], LEAF_STEPS, jobs), DIMENSIONS))
+    return fine, smoothed(fine, nearest, PARENT_STEPS, jobs)
 
 
 def _distinct(points: np.ndarray) -> np.ndarray:

@@ -47,11 +47,11 @@ class RoutingStage:
             similarity = points[rows] @ self.centroids[list(new)].T
             targets = self.first + np.array(new)
             clusters[rows] = targets[similarity.argmax(axis=1)]
-            shares = np.exp(INVERSE_TEMPERATURE * similarity)
+            shares = np.exp(np.multiply(similarity, INVERSE_TEMPERATURE, out=similarity), out=similarity)
             before = np.ix_(rows, np.array(old, dtype=int))
             shares *= (weights[before].sum(axis=1) / shares.sum(axis=1))[:, None]
             weights[before] = 0
-            weights[np.ix_(rows, targets)] = shares
+            weights[rows, targets[0] : targets[-1] + 1] = shares  # A split's centroids are consecutive.
         return clusters, weights
 
 
