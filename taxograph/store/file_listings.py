@@ -28,6 +28,12 @@ _LISTINGS: dict[str, tuple[str | None, str]] = {
         CROSS JOIN Term c ON c.taxonomy = :slot AND c.id = t.start_id
         WHERE t.taxonomy = :slot AND end_id IN {_TERMS} ORDER BY c.folded, c.id {_PAGE}""",
     ),
+    "many_children": (
+        "IS_A",
+        f"""SELECT {_EDGE} FROM Term c INDEXED BY Term_folded
+        CROSS JOIN IS_A t ON t.taxonomy = :slot AND t.start_id = c.id AND +t.end_id IN {_TERMS}
+        WHERE c.taxonomy = :slot ORDER BY c.folded, c.id {_PAGE}""",
+    ),
     "child_counts": (
         None,
         f"""SELECT end_id, count(*) FROM IS_A INDEXED BY IS_A_end_id

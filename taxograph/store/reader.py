@@ -16,6 +16,8 @@ from taxograph.store.schema import NUMBER, TABLES, Header, Row
 
 P = ParamSpec("P")
 T = TypeVar("T")
+# From so many children on, going through all terms by name fills a page sooner than sorting them does.
+WIDE_CHILDREN, WIDE_SHARE = 2000, 0.1
 
 
 class Mention(NamedTuple):
@@ -69,10 +71,11 @@ class Reader:
         return self._edges_from("CANDIDATE_IS_A", [id])
 
     @_following
-    def children(self, id: int, offset: int, limit: int) -> list[Edge]:
-        """By name."""
-        nodes = self._nodes([id])
-        return self._edges("IS_A", self._list("children", terms=nodes, offset=offset, limit=limit))
+    def children(self, id: int, offset: int, limit: int, *, total: int = 0) -> list[Edge]:
+        """By name. Their `total`, if it is known, lets a page of very many be found without sorting them."""
+        is_wide = total >= max(WIDE_CHILDREN, WIDE_SHARE * self.latest.terms)
+        listing = "many_children" if is_wide else "children"
+        return self._edges("IS_A", self._list(listing, terms=self._nodes([id]), offset=offset, limit=limit))
 
     @_following
     def child_counts(self, ids: Collection[int]) -> dict[int, int]:

@@ -34,6 +34,12 @@ _LISTINGS: dict[str, tuple[str | None, str]] = {
         f"""{_EACH_TERM} MATCH (a:Taxograph)-[r:IS_A]->(b)
         WITH * ORDER BY a.folded, a.position {_PAGE} {_EDGE}""",
     ),
+    "many_children": (
+        "IS_A",
+        f"""MATCH (a:Taxograph) USING INDEX a:Taxograph(folded) WHERE a.folded IS NOT NULL
+        WITH a ORDER BY a.folded {_OURS} UNWIND [(a)-[r:IS_A]->(b) WHERE b.id IN $terms | r] AS r
+        WITH a, r, endNode(r) AS b ORDER BY a.folded, a.position {_PAGE} {_EDGE}""",
+    ),
     "child_counts": ("Term", f"{_EACH_TERM} RETURN [b.id, COUNT {{ (b)<-[:IS_A]-(:Taxograph) }}]"),
     "tops": ("Term", f"{_TOPS} WITH a ORDER BY a.folded, a.position {_PAGE} RETURN [a.id]"),
     "top_count": (None, f"{_TOPS} RETURN [count(a)]"),

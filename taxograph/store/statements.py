@@ -139,14 +139,20 @@ _OTHERS_EXCERPT = """head([(n)-[r:ABOUT]->(k:Taxograph)
     WHERE r.excerpt IS NOT NULL AND NOT k.id STARTS WITH $id | r.excerpt])"""
 _OWN_MENTIONS = "(n)-[r:MENTIONS]->(t:Taxograph) WHERE t.id STARTS WITH $id"
 # A row is a document's id, name and digest, and the ids and counts of its terms.
-TAG = f"""{ROOT} UNWIND $rows AS row MERGE (n:Taxograph {{id: row[0]}})
+_TAGGED_DOCUMENT = f"""{ROOT} UNWIND $rows AS row MERGE (n:Taxograph {{id: row[0]}})
     ON CREATE SET n:Document, n.name = row[1], n.digest = row[2]
     ON MATCH SET n:Document REMOVE n:RetiredDocument
-    FOREACH (old IN [(n)<-[r:HAS_RETIRED]-(:Taxograph) | r] | DELETE old)
+    FOREACH (old IN [(n)<-[r:HAS_RETIRED]-(:Taxograph) | r] | DELETE old)"""
+_EACH_MENTIONED = "WITH n, row UNWIND range(0, size(row[3]) - 1) AS at MATCH (t:Taxograph {id: row[3][at]})"
+TAG_AGAIN = f"""{_TAGGED_DOCUMENT}
     FOREACH (old IN [{_OWN_MENTIONS} AND NOT t.id IN row[3] | r] | DELETE old)
     MERGE (n)<-[:HAS_DOCUMENT]-(x)
-    WITH n, row UNWIND range(0, size(row[3]) - 1) AS at MATCH (t:Taxograph {{id: row[3][at]}})
-    MERGE (n)-[r:MENTIONS]->(t) SET r.count = row[4][at]"""
+    {_EACH_MENTIONED} MERGE (n)-[r:MENTIONS]->(t) SET r.count = row[4][at]"""
+# Quicker, for the documents that are not among `LINKED_DOCUMENTS`.
+TAG_NEW = f"""{_TAGGED_DOCUMENT} CREATE (n)<-[:HAS_DOCUMENT]-(x)
+    {_EACH_MENTIONED} CREATE (n)-[:MENTIONS {{count: row[4][at]}}]->(t)"""
+LINKED_DOCUMENTS = """UNWIND $ids AS id MATCH (n:Taxograph {id: id})
+    WHERE any(other IN [(n)-[:HAS_DOCUMENT|MENTIONS]-(o) | o.id] WHERE other STARTS WITH $id) RETURN id"""
 UNTAG = f"UNWIND $rows AS row MATCH (n:Taxograph {{id: row[0]}}) MATCH {_OWN_MENTIONS} DELETE r"
 # Lets go of documents that no longer have a topic or mention here. Returns those that no taxonomy holds.
 RELEASE = f"""{ROOT} UNWIND $rows AS row MATCH (n:Taxograph {{id: row[0]}}) MATCH (n)<-[has:HAS_DOCUMENT]-(x)

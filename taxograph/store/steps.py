@@ -99,6 +99,13 @@ def _tag_rows(taxonomy_id: str, batch: MentionBatch) -> list[Row]:
     ]
 
 
+def _tag(tx: ManagedTransaction, taxonomy_id: str, rows: Sequence[Row]) -> None:
+    linked = set(tx.run(statements.LINKED_DOCUMENTS, id=taxonomy_id, ids=[row[0] for row in rows]).value())
+    for statement, is_linked in (statements.TAG_AGAIN, True), (statements.TAG_NEW, False):
+        if part := [row for row in rows if (row[0] in linked) == is_linked]:
+            tx.run(statement, id=taxonomy_id, rows=part).consume()
+
+
 def apply(tx: ManagedTransaction, taxonomy_id: str, step: Step) -> Outcome:
     def run(statement: str) -> list[Any]:
         return tx.run(statement, id=taxonomy_id, rows=step.rows).value()
@@ -119,7 +126,7 @@ def apply(tx: ManagedTransaction, taxonomy_id: str, step: Step) -> Outcome:
         case "merge":
             return Outcome(handed_over=sum(user_data.hand_over(tx, taxonomy_id, *row) for row in step.rows))
         case "tag":
-            run(statements.TAG)
+            _tag(tx, taxonomy_id, step.rows)
         case "untag":
             run(statements.UNTAG)
         case "drop":

@@ -64,9 +64,8 @@ class TermView:
             root_first = sorted(reader.tops(*window, leaves=leaves), key=lambda id: id != reader.header.root)
             return Page(reader.top_count(leaves=leaves), self._rows(root_first))
         parent = _number(wanted.parent)
-        return Page(
-            reader.child_counts([parent]).get(parent, 0), self._rows(reader.children(parent, *window))
-        )
+        total = reader.child_counts([parent]).get(parent, 0)
+        return Page(total, self._rows(reader.children(parent, *window, total=total)))
 
     def node(self, id: str, under: str | None) -> Facts | None:
         if not _is_id(id) or not (found := self.reader.terms([_number(id)])):

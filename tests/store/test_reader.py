@@ -36,6 +36,7 @@ def test_the_hierarchy_page_by_page(store, stored):
     for id, below in stored.children.items():
         pages = reader.children(id, 0, 2) + reader.children(id, 2, 100)
         assert [edge.child for edge in pages] == sorted(below, key=name.get)
+        assert [*reader.children(id, 0, 2, total=10**6), *reader.children(id, 2, 100, total=10**6)] == pages
     tops = sorted((id for id in name if id not in stored.parents), key=name.get)
     unconfirmed = [id for id in tops if name[id] != "accepted"]
     leaves = [id for id in unconfirmed if id not in stored.children]
