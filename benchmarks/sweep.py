@@ -117,17 +117,10 @@ def report(kind: str, small: Times, large: Times) -> None:
             for name, (run, call, floor) in large.commands.items()
         ]
     )
-    table(
-        [
-            {f"{kind}, workbench": name, "usual (s)": usual}
-            | (
-                {"10 times (s)": spent, "growth": spent / usual}
-                if (spent := large.workbench.get(name))
-                else {}
-            )
-            for name, usual in small.workbench.items()
-        ]
-    )
+    rows = {name: {f"{kind}, workbench": name, "usual (s)": usual} for name, usual in small.workbench.items()}
+    for name, spent in large.workbench.items():
+        rows[name] |= {"10 times (s)": spent, "growth": spent / small.workbench[name]}
+    table(list(rows.values()))
 
 
 def start_up() -> None:
