@@ -3,7 +3,7 @@
 import json
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from functools import cache
-from itertools import count, repeat
+from itertools import islice, repeat
 from operator import itemgetter
 from typing import Any, TypeVar, get_args, get_origin, get_type_hints
 
@@ -16,21 +16,43 @@ T = TypeVar("T", bound=tuple[Any, ...])
 _NUMBERS: dict[str, type] = {"int": int, "float": float, "bool": bool}
 
 
+class ColumnarRows(Sequence[Row]):
+    """Rows that are kept by column. For a million documents, tuples would take 200 MB more."""
+
+    def __init__(self, columns: list[Sequence[Any]]) -> None:
+        self.columns = columns
+
+    def __len__(self) -> int:
+        return len(self.columns[0])
+
+    def __iter__(self) -> Iterator[Row]:
+        return zip(*self.columns, strict=True)
+
+    def __getitem__(self, at: Any) -> Any:
+        values = [each[at] for each in self.columns]
+        return list(zip(*values, strict=True)) if isinstance(at, slice) else tuple(values)
+
+
 def column(rows: Iterable[Row], at: int) -> Iterator[Any]:
-    return map(itemgetter(at), rows)
+    return iter(rows.columns[at]) if isinstance(rows, ColumnarRows) else map(itemgetter(at), rows)
 
 
 def encode(table: str, items: Sequence[Any], **given: Iterable[Any]) -> list[Row]:
     """A row for each item. `given` has the columns that are not simply a field."""
+    return list(encode_columns(table, items, **given))
+
+
+def encode_columns(table: str, items: Sequence[Any], **given: Iterable[Any]) -> Sequence[Row]:
     if not items:
         return []
     schema = TABLES[table]
     kind: Any = type(items[0])
-    given.setdefault("position", count())
 
-    def values(name: str) -> Iterable[Any]:
+    def values(name: str) -> Sequence[Any]:
         if name in given:
-            return given[name]
+            return list(islice(given[name], len(items)))
+        if name == "position":
+            return range(len(items))
         field = FIELDS.get(name, name)
         own = list(column(items, kind._fields.index(field)))
         if number := _NUMBERS.get(schema.columns[name]):
@@ -40,7 +62,7 @@ def encode(table: str, items: Sequence[Any], **given: Iterable[Any]) -> list[Row
             return [to_json(value) if value else "[]" for value in own]
         return own
 
-    return list(zip(*map(values, [*schema.keys, *schema.columns]), strict=False))
+    return ColumnarRows([values(name) for name in (*schema.keys, *schema.columns)])
 
 
 def decode(table: str, rows: Sequence[Row], kind: type[T], /, **given: Iterable[Any]) -> tuple[T, ...]:

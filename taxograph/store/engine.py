@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, Protocol
 from taxograph.errors import plural
 from taxograph.store.delta import Delta
 from taxograph.store.queries import Query
-from taxograph.store.schema import Header, Row, Tables
+from taxograph.store.schema import Header, ReadOnlyTables, Row, Tables
 
 
 class Result(NamedTuple):
@@ -95,7 +95,7 @@ class Engine(Protocol):
         """The names of what was added by hand and cannot be part of the taxonomy, each with the reason."""
         ...
 
-    def write(self, header: Header, tables: Tables) -> None:
+    def write(self, header: Header, tables: ReadOnlyTables) -> None:
         """A new taxonomy."""
         ...
 

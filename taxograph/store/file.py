@@ -17,7 +17,7 @@ from taxograph.store.engine import Conflict, Result, UserData
 from taxograph.store.file_tables import APPLICATION_ID, HEADER, HEADER_MARKS
 from taxograph.store.migration import migrate
 from taxograph.store.queries import Query
-from taxograph.store.schema import FORMAT, TABLES, Header, Row, Tables
+from taxograph.store.schema import FORMAT, TABLES, Header, ReadOnlyTables, Row, Tables
 
 if TYPE_CHECKING:
     from taxograph.store.cypher.runner import CypherRunner
@@ -114,7 +114,7 @@ class FileEngine:
     def strays(self, header: Header) -> list[tuple[tuple[str, ...], str]]:
         return []
 
-    def write(self, header: Header, tables: Tables) -> None:
+    def write(self, header: Header, tables: ReadOnlyTables) -> None:
         with self.writing() as db:
             if db.execute("SELECT 1 FROM Taxonomy WHERE name = ?", (header.name,)).fetchone():
                 raise Conflict

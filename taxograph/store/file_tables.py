@@ -18,8 +18,8 @@ from taxograph.store.schema import (
     TABLES,
     TERM_TABLES,
     Header,
+    ReadOnlyTables,
     Row,
-    Tables,
     TableSchema,
 )
 
@@ -74,7 +74,7 @@ def primary_key(table: TableSchema) -> list[str]:
     return [*table.keys, "position"] if table.ordered and not table.is_node else table.keys
 
 
-def add_taxonomy(db: sqlite3.Connection, header: Header, tables: Tables) -> None:
+def add_taxonomy(db: sqlite3.Connection, header: Header, tables: ReadOnlyTables) -> None:
     slot = db.execute(f"INSERT INTO Taxonomy ({HEADER}) VALUES ({HEADER_MARKS})", header).lastrowid
     assert slot is not None
     for name, rows in tables.items():

@@ -268,5 +268,5 @@ def document_ids(engine: Engine, header: Header) -> list[str]:
 def scratch(engine: Engine, taxonomy: Taxonomy) -> Iterator[Header]:
     header, tables = to_rows(replace_fields(taxonomy, mentions=()), "")
     header = header._replace(name=f"scratch {header.id}")
-    with engine.scratch(header, tables):
+    with engine.scratch(header, {name: list(rows) for name, rows in tables.items()}):
         yield header

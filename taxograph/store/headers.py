@@ -10,7 +10,16 @@ from typing import NamedTuple
 
 from taxograph.model import KnownFile, Taxonomy
 from taxograph.store.columns import column, to_json
-from taxograph.store.schema import DEPTH, FORMAT, SHARED_FROM, TABLES, TERM_TABLES, Header, Row, Tables
+from taxograph.store.schema import (
+    DEPTH,
+    FORMAT,
+    SHARED_FROM,
+    TABLES,
+    TERM_TABLES,
+    Header,
+    ReadOnlyTables,
+    Row,
+)
 
 
 class Counters(NamedTuple):
@@ -26,10 +35,10 @@ class Counters(NamedTuple):
         return cls(**json.loads(header.counters))
 
 
-def header_of(taxonomy: Taxonomy, tables: Tables, name: str) -> Header:
+def header_of(taxonomy: Taxonomy, tables: ReadOnlyTables, name: str) -> Header:
     """The header of a first save of these rows."""
     source, levels = taxonomy.provenance, Counter(column(tables["Term"], DEPTH))
-    numbered = (row[0] for table in (*TERM_TABLES, "Document") for row in tables[table])
+    numbered = (id for table in (*TERM_TABLES, "Document") for id in column(tables[table], 0))
     last_rows = (rows[-1] for table, rows in tables.items() if rows and TABLES[table].ordered)
     counters = Counters(
         next_node=1 + max((id for id in numbered if id < SHARED_FROM), default=-1),

@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from dataclasses import replace
 from itertools import repeat
 from operator import attrgetter
 from typing import Any
@@ -26,10 +27,19 @@ from taxograph.model.graph import adjacency
 from taxograph.model.iris import short_hash
 from taxograph.model.search import search_key
 from taxograph.model.validity import validate
-from taxograph.store.columns import column, decode, encode, to_json
+from taxograph.store.columns import column, decode, encode, encode_columns, to_json
 from taxograph.store.headers import Counters, header_of, known_files
 from taxograph.store.identity import document_ids, shared_id
-from taxograph.store.schema import NUMBER, SHARED_FROM, TABLES, TERM_TABLES, Header, Row, Tables
+from taxograph.store.schema import (
+    NUMBER,
+    SHARED_FROM,
+    TABLES,
+    TERM_TABLES,
+    Header,
+    ReadOnlyTables,
+    Row,
+    Tables,
+)
 
 ARTIFACT_PART = 2 * 2**20
 MAX_SEARCH_TEXT = 4000  # Neo4j's text index refuses long values.
@@ -41,10 +51,14 @@ _ATTACHED: tuple[tuple[str, str, str, Any], ...] = (
 
 
 @without_collection()
-def to_rows(taxonomy: Taxonomy, name: str) -> tuple[Header, Tables]:
+def to_rows(taxonomy: Taxonomy, name: str) -> tuple[Header, ReadOnlyTables]:
     """For a taxonomy that replaces none."""
     validate(taxonomy)
-    tables = tables_of(taxonomy)
+    node = _own_ids(taxonomy)
+    tables: ReadOnlyTables = {
+        **tables_of(replace(taxonomy, documents=(), mentions=()), node, [], taxonomy.term_depth),
+        **_document_rows(taxonomy, document_ids(taxonomy.documents), node),
+    }
     return header_of(taxonomy, tables, name), tables
 
 
@@ -56,7 +70,7 @@ def tables_of(
 ) -> Tables:
     """`nodes` and `documents` give the local ids, and `depths` the terms' depths, where they are known."""
     terms = (*taxonomy.terms, *(each.term for each in taxonomy.deprecated))
-    node = {term.id: int(term.id) for term in terms} if nodes is None else nodes
+    node = _own_ids(taxonomy) if nodes is None else nodes
     depths = taxonomy.term_depth if depths is None else depths
     successors = [(each.term.id, id) for each in taxonomy.deprecated for id in each.replaced_by]
 
@@ -79,11 +93,14 @@ def tables_of(
         ),
         **_attached_rows(terms, node),
         **_topic_rows(taxonomy.topics),
-        **_document_rows(
-            taxonomy, document_ids(taxonomy.documents) if documents is None else documents, node
-        ),
     }
+    ids = document_ids(taxonomy.documents) if documents is None else documents
+    tables |= {name: list(rows) for name, rows in _document_rows(taxonomy, ids, node).items()}
     return {name: tables.get(name, []) for name in TABLES}
+
+
+def _own_ids(taxonomy: Taxonomy) -> dict[int, int]:
+    return {term.id: int(term.id) for term in (*taxonomy.terms, *(each.term for each in taxonomy.deprecated))}
 
 
 def _term_rows(terms: Sequence[Term], node: Mapping[int, int], depths: Mapping[int, int]) -> list[Row]:
@@ -140,14 +157,16 @@ def _topic_rows(topics: Sequence[Topic]) -> Tables:
     }
 
 
-def _document_rows(taxonomy: Taxonomy, ids: Sequence[int], node: Mapping[int, int]) -> Tables:
+def _document_rows(taxonomy: Taxonomy, ids: Sequence[int], node: Mapping[int, int]) -> ReadOnlyTables:
     placed = taxonomy.documents
-    documents = encode("Document", placed, id=ids)
+    documents = encode_columns("Document", placed, id=ids)
     tagged = {shared_id(each.name, each.digest): each for each in taxonomy.mentions}
     others = tagged.keys() - ids if tagged else set()
+    if others:
+        documents = [*documents, *((id, tagged[id].name, tagged[id].digest, None) for id in sorted(others))]
     return {
-        "Document": documents + [(id, tagged[id].name, tagged[id].digest, None) for id in sorted(others)],
-        "ABOUT": encode("ABOUT", placed, start_id=ids, end_id=column(placed, 1), rank=repeat(1)),
+        "Document": documents,
+        "ABOUT": encode_columns("ABOUT", placed, start_id=ids, end_id=column(placed, 1), rank=repeat(1)),
         "MENTIONS": [
             (id, node[term], int(count))
             for id, each in tagged.items()

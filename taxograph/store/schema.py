@@ -4,6 +4,7 @@ To store a new field of a model row, add a property of the same name to its tabl
 likely to want that name for their own data, one with another name and an entry in `FIELDS`.
 """
 
+from collections.abc import Mapping, Sequence
 from typing import Any, NamedTuple
 
 FORMAT = 2
@@ -13,6 +14,7 @@ SHARED_FROM = 2**62  # From here on, a document's local id is a hash, and names 
 
 Row = tuple[Any, ...]
 Tables = dict[str, list[Row]]
+ReadOnlyTables = Mapping[str, Sequence[Row]]
 
 
 class Header(NamedTuple):

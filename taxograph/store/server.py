@@ -28,6 +28,7 @@ from taxograph.store.schema import (
     FORMAT_1_TABLES,
     TABLES,
     Header,
+    ReadOnlyTables,
     Row,
     Tables,
     node_id,
@@ -130,7 +131,7 @@ class ServerEngine:
         found = self.connection.read(_text("strays"), id=header.id)
         return [(tuple(str(name)[:100] for name in names), reason) for names, reason in found]
 
-    def write(self, header: Header, tables: Tables) -> None:
+    def write(self, header: Header, tables: ReadOnlyTables) -> None:
         def publish(tx: ManagedTransaction) -> None:
             try:
                 _expect(tx, "publish", id=header.id, name=header.name)
@@ -251,7 +252,7 @@ class ServerEngine:
 
         self.connection.transaction(write)
 
-    def _load(self, header: Header, tables: Tables) -> None:
+    def _load(self, header: Header, tables: ReadOnlyTables) -> None:
         _check_document_ids(tables)
         with progress.stage("writing to Neo4j", sum(map(len, tables.values()))) as advance:
             for name, table in TABLES.items():
@@ -293,7 +294,7 @@ class ServerEngine:
         return with_local_ids(header, TABLES[table], [row for (row,) in found])
 
 
-def _check_document_ids(tables: Tables) -> None:
+def _check_document_ids(tables: ReadOnlyTables) -> None:
     for row in tables["Document"]:
         check_document_id(row[1])
 

@@ -147,6 +147,10 @@ def tokenize(texts: Iterable[str]) -> Tokens:
     return _compact(tokenizer.words, ids, starts)
 
 
+def forget_chunks() -> None:
+    _recent.tokenizer = None
+
+
 def _compact(words: list[str], ids: np.ndarray, starts: np.ndarray) -> Tokens:
     """With only the words that occur, numbered in the order in which they first do."""
     first = np.full(len(words), len(ids))

@@ -164,6 +164,10 @@ def load_encoder(
     return encoder if isinstance(encoder, TextEncoder) else CustomEncoder(encoder)
 
 
+def unload_encoders() -> None:
+    _pretrained.cache_clear()
+
+
 @lru_cache(maxsize=2)
 def _pretrained(name: str, quantized: bool, mean_pooled: bool) -> PretrainedEncoder:
     return PretrainedEncoder(name, quantized=quantized, mean_pooled=mean_pooled)

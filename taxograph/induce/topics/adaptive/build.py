@@ -21,7 +21,7 @@ from taxograph.induce.topics.documents import Placements, place_corpus
 from taxograph.induce.topics.embeddings import GivenEmbeddings
 from taxograph.induce.topics.exemplars.fitting import index_of_space
 from taxograph.induce.topics.exemplars.index import ARTIFACT
-from taxograph.induce.topics.memory import release_memory
+from taxograph.induce.topics.memory import release_memory, release_models
 from taxograph.induce.topics.noise.boilerplate import boilerplate_of
 from taxograph.induce.topics.noise.cleaning import clean_sample
 from taxograph.induce.topics.router import Routed, Router, next_cluster
@@ -45,7 +45,7 @@ def induce_adaptive(
     base, descriptions = (bare, {}) if under is None else seed_tree(under)
     with threadpool_limits(1):
         tree, known = _fitted(base, descriptions, draw_sample(corpus, runner), settings, jobs)
-    release_memory(len(known.topics) if known else 0)
+    release_models(len(known.topics) if known else 0)
     router = Router.of(tree, jobs, replace(settings.encoder, name=None))
     tree = place_corpus(tree, corpus, runner, router, known=known)
     release_memory(len(tree.documents))
