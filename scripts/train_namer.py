@@ -186,14 +186,21 @@ def joined(tables: Sequence[Table]) -> Table:
 
 
 def fit(derived: Table, judged: Table) -> CoverageScorer:
-    """Several networks side by side, whose mean is the scorer."""
     names = [name for name in judged if name != "grade"]
     inputs = np.array([np.concatenate([judged[name], derived[name]]) for name in names], np.float32).T
-    mean, scale, count = inputs.mean(axis=0), inputs.std(axis=0) + 1e-6, len(judged["grade"])
+    count = len(judged["grade"])
     targets, weights = np.zeros((2, len(inputs), 3), np.float32)
     targets[:count, 0], weights[:count, 0] = judged["grade"], 1 + GOOD_NAME_WEIGHT * judged["grade"]
     targets[count:, 1:] = np.column_stack([derived["coverage"], derived["leak"]])
     weights[count:, 1:] = DERIVED_WEIGHT * derived["weight"][:, None] / derived["weight"].mean()
+    return ensemble(names, inputs, targets, weights, count)
+
+
+def ensemble(
+    names: Sequence[str], inputs: np.ndarray, targets: np.ndarray, weights: np.ndarray, count: int
+) -> CoverageScorer:
+    """Several networks side by side, whose mean for the first target is the scorer."""
+    mean, scale = inputs.mean(axis=0), inputs.std(axis=0) + 1e-6
     standard = (inputs - mean) / scale
     trained = [_network(standard, targets, weights, count, seed) for seed in range(NETWORKS)]
     hidden = np.hstack([each[0] for each in trained]) / scale[:, None]

@@ -1,16 +1,19 @@
 """The last step of `induce_hypernyms`: headings for the terms that have no parent."""
 
 from collections.abc import Sequence
+from functools import partial
 
 import numpy as np
 
 from taxograph.induce.hypernyms.concepts import Concepts
 from taxograph.induce.hypernyms.headings.invention import HeadingEncoders, HeadingSettings, with_headings
+from taxograph.induce.hypernyms.headings.options import ShortListModels
 from taxograph.induce.hypernyms.ranker.scorer import Ranker
-from taxograph.induce.naming.namer import HeadingNamer
 from taxograph.induce.naming.protocol import Namer
 from taxograph.model import Taxonomy
+from taxograph.vectors.decoder import load_decoder
 from taxograph.vectors.encoder import default_encoder, load_encoder
+from taxograph.vectors.hub import LARGE_ENCODER
 
 LONG_LIST = 1000  # From here, loading the int8 model pays: it is several times as fast.
 MAX_TOKENS = 48  # Enough for a family's examples.
@@ -40,5 +43,15 @@ def add_headings(
             return encode(names)
         return ranker.vectors[[rows[name] for name in names]].astype(np.float32)
 
-    encoders = HeadingEncoders(encode, of_terms, ranker.encoder.count_tokens)
-    return with_headings(taxonomy, settings, encoders, HeadingNamer() if namer is None else namer)
+    models = partial(short_list_models, ranker.jobs) if default_model and concepts.language == "en" else None
+    encoders = HeadingEncoders(encode, of_terms, ranker.encoder.count_tokens, models)
+    return with_headings(taxonomy, settings, encoders, namer)
+
+
+def short_list_models(jobs: int | None) -> ShortListModels:
+    decoder = load_decoder()
+    small, large = (
+        partial(model.encode, max_tokens=MAX_TOKENS, jobs=jobs)
+        for model in (load_encoder(), load_encoder(LARGE_ENCODER, quantized=True))
+    )
+    return ShortListModels(small, large, decoder, jobs)

@@ -14,6 +14,18 @@ PROBES = 4
 SAME_ENCODER = 0.9  # The cosine between a probe's stored and fresh vectors; int8 weights give about .97.
 
 
+def remembering(encode: Encode) -> Encode:
+    """Encodes each text once, for callers that read the same names in several steps."""
+    known: dict[str, np.ndarray] = {}
+
+    def remembered(texts: Sequence[str]) -> np.ndarray:
+        if new := [text for text in dict.fromkeys(texts) if text not in known]:
+            known.update(zip(new, encode(new), strict=True))
+        return np.array([known[text] for text in texts])
+
+    return remembered
+
+
 def _anchors(vocabulary: HeadingVocabulary, count: int) -> tuple[list[str], np.ndarray]:
     """The headings that most sources have, and their vectors."""
     rows = np.argsort(-vocabulary.attributes[:, ATTRIBUTES.index("sources")], kind="stable")[:count]

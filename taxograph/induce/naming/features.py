@@ -107,16 +107,16 @@ def _in_children(names: Sequence[NameCandidate], profile: GroupProfile, profiles
 def _intrinsic(names: Sequence[NameCandidate], profiles: Profiles) -> Columns:
     rows = np.array([name.row for name in names])
     attributes = profiles.vocabulary.attributes[rows] * (rows >= 0)[:, None]
-    wording = np.array([_wording(name.text) for name in names])
+    worded = np.array([wording(name.text) for name in names])
     return {
         "is_heading": rows >= 0,
         **dict(zip(ATTRIBUTES, attributes.T, strict=True)),
-        **dict(zip(WORDING, wording.T, strict=True)),
+        **dict(zip(WORDING, worded.T, strict=True)),
     }
 
 
 @lru_cache(50_000)
-def _wording(name: str) -> tuple[float, ...]:
+def wording(name: str) -> tuple[float, ...]:
     """The values of `WORDING`. A single common word with many senses is a vague name."""
     words = name.lower().replace("-", " ").split() or [name]
     return (

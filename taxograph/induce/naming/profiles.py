@@ -72,7 +72,7 @@ class Profiles:
         if self.uses_headings:
             terms = profile.members if self.request.kind == "terms" else group.phrases[: 2 * PHRASES]
             for term in terms:
-                for row, weight in _headings_above(term, self.vocabulary).items():
+                for row, weight in headings_above(term, self.vocabulary).items():
                     profile.lookups[row] = profile.lookups.get(row, 0) + weight / len(terms)
         return profile
 
@@ -141,7 +141,7 @@ def size_shares(groups: Sequence[Group]) -> np.ndarray:
     return sizes / sizes.sum()
 
 
-def _headings_above(term: str, vocabulary: HeadingVocabulary) -> dict[int, float]:
+def headings_above(term: str, vocabulary: HeadingVocabulary) -> dict[int, float]:
     """For the longest ending of the term that is a heading or in WordNet."""
     words = heading_key(term).split()
     for start in range(max(0, len(words) - 3), len(words)):

@@ -5,7 +5,9 @@ import pytest
 
 import taxograph as tg
 from taxograph import progress
-from taxograph.induce.hypernyms.headings import grouping
+from taxograph.api import headings as api
+from taxograph.errors import ModelError
+from taxograph.induce.hypernyms.headings import grouping, invention
 from taxograph.model.graph import reachable
 from taxograph.vectors.table import unit
 
@@ -39,6 +41,71 @@ def test_a_flat_list_gets_marked_headings_and_no_term_lies_under_another():
     assert invented(found).isdisjoint(TERMS)
     assert sum(key in parent[term] for key, family in FAMILIES.items() for term in family) >= 22
     assert {edge.source for edge in found.edges} == {"heading"}
+
+
+@pytest.mark.usefixtures("decoder")
+def test_terms_of_one_subject_are_grouped_by_what_they_are():
+    kinds = {
+        "instrument": FAMILIES["instrument"],
+        "composer": ["Bach", "Haydn", "Schubert", "Liszt", "Mahler", "Vivaldi"],
+        "genre": ["jazz", "reggae", "blues", "techno", "funk", "soul"],
+    }
+    parent = dict(tg.induce_hypernyms([term for terms in kinds.values() for term in terms]).pairs())
+    instruments, composers, genres = ({parent[term] for term in terms} for terms in kinds.values())
+    assert all("instrument" in heading for heading in instruments)
+    assert all("composer" in heading for heading in composers)
+    assert genres.isdisjoint(instruments | composers)
+
+
+def test_without_the_language_model_the_encoder_makes_the_headings(monkeypatch, notes):
+    def offline():
+        raise ModelError(
+            "The encoder 'small' is not cached and could not be fetched (no route); connect once"
+        )
+
+    monkeypatch.setattr(api, "load_decoder", offline)
+    parent = dict(tg.induce_hypernyms(TERMS).pairs())
+    assert sum(key in parent[term] for key, family in FAMILIES.items() for term in family) >= 22
+    assert any("could not be fetched (no route), so the headings" in note for note in notes)
+
+
+def test_the_language_model_is_loaded_only_for_a_short_list_that_gets_headings(monkeypatch):
+    monkeypatch.setattr(api, "load_decoder", lambda: pytest.fail("It was loaded"))
+    assert not invented(tg.induce_hypernyms(TERMS, invent_headings=False))
+    monkeypatch.setattr(invention, "MAX_SHORT_LIST", len(TERMS) - 1)
+    found = tg.induce_hypernyms(TERMS, headings=["Musical instruments"])
+    parent = dict(found.pairs())
+    assert {parent[term] for term in FAMILIES["instrument"]} == {"Musical instruments"}
+    assert sum("bird" in parent[bird] for bird in FAMILIES["bird"]) >= 5
+
+
+@pytest.mark.usefixtures("decoder")
+def test_a_list_may_lie_under_one_of_the_users_headings_alone():
+    birds = [*FAMILIES["bird"], "swan", "crow", "pigeon", "falcon"]
+    found = tg.induce_hypernyms(birds, headings=["Fish & reptiles", "Birds", "Garden furniture"])
+    assert dict(found.pairs()) == dict.fromkeys(birds, "Birds")
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_odd_terms_still_give_a_tree_that_holds_each_once(seed):
+    odd = [
+        "<|endoftext|>",
+        "a, b and other",
+        "x" * 200,
+        "naïve café",
+        "東京",
+        "50% off!",
+        "{0}",
+        "and",
+        "C++",
+    ]
+    terms = [*odd, *random.Random(seed).sample(TERMS, 4 + 20 * seed)]
+    found = tg.induce_hypernyms(
+        terms, language="en", invent_headings=True, headings=["R&D,", "東京 / and"] if seed else None
+    )
+    assert {*terms} <= {term.name for term in found.terms}
+    assert len({edge.child for edge in found.edges}) == len(found.edges)
+    assert all(len(name) < 60 for name in invented(found))
 
 
 def test_the_order_of_the_list_and_the_number_of_jobs_change_nothing():

@@ -49,7 +49,7 @@ def group_terms(
         return level
     points = describe(level)
     while len(level) > MAX_TOP:
-        directions = _centred(unit(points + HEADING_WEIGHT * kinds(points)) if kinds else points)
+        directions = centred(unit(points + HEADING_WEIGHT * kinds(points)) if kinds else points)
         groups = _ward(
             directions, max(round(len(level) / BRANCHING), min(MAX_TOP, round(len(level) / MIN_BRANCHING)))
         )
@@ -58,14 +58,17 @@ def group_terms(
     return level
 
 
+def family_size(terms: int) -> float:
+    return max(min(terms**FAMILY_EXPONENT, MAX_FAMILY), MIN_FAMILY, terms / MAX_FAMILIES)
+
+
 def families_of(vectors: np.ndarray, kinds: "TermKinds | None", seed: int) -> list[HeadingCluster]:
     count, random = len(vectors), np.random.default_rng(seed)
-    size = max(min(count**FAMILY_EXPONENT, MAX_FAMILY), MIN_FAMILY, count / MAX_FAMILIES)
-    level = []
+    size, level = family_size(count), []
     for block in _blocks(np.arange(count), vectors, random):
         points = vectors[block]
-        points = _smoothed(
-            _centred(unit(points + HEADING_WEIGHT * kinds(in_context(points))) if kinds else points)
+        points = smoothed(
+            centred(unit(points + HEADING_WEIGHT * kinds(in_context(points))) if kinds else points)
         )
         level += [
             HeadingCluster(random.permutation(block[rows]))
@@ -109,7 +112,7 @@ def in_context(points: np.ndarray) -> np.ndarray:
     return unit(points + CONTEXT_WEIGHT * (_neighbour_weights(points) @ points))
 
 
-def _centred(points: np.ndarray) -> np.ndarray:
+def centred(points: np.ndarray) -> np.ndarray:
     return unit(points - points.mean(axis=0))
 
 
@@ -126,19 +129,23 @@ def _neighbour_weights(points: np.ndarray) -> sparse.csr_array:
     return sparse.diags_array(1 / graph.sum(axis=1).clip(1e-9)) @ graph
 
 
-def _smoothed(points: np.ndarray) -> np.ndarray:
+def smoothed(points: np.ndarray) -> np.ndarray:
     weights, smooth = _neighbour_weights(points), points
     for _ in range(SMOOTHING_STEPS):
         smooth = points + SMOOTHING * (weights @ smooth)
     return unit(smooth)
 
 
+def dendrogram(points: np.ndarray) -> np.ndarray:
+    """By Ward's method. The points have unit length."""
+    return linkage(np.sqrt((2 - 2 * squareform(points @ points.T, checks=False)).clip(0)), "ward")
+
+
 def _ward(points: np.ndarray, count: int) -> list[np.ndarray]:
-    """The rows of each cluster. The points have unit length."""
+    """The rows of each cluster."""
     if count < 2:
         return [np.arange(len(points))]
-    distances = np.sqrt((2 - 2 * squareform(points @ points.T, checks=False)).clip(0))
-    labels = fcluster(linkage(distances, "ward"), count, "maxclust")
+    labels = fcluster(dendrogram(points), count, "maxclust")
     return [np.flatnonzero(labels == label) for label in np.unique(labels)]
 
 

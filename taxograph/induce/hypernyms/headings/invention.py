@@ -7,11 +7,12 @@ from typing import NamedTuple
 import numpy as np
 
 from taxograph import progress
-from taxograph.errors import plural
+from taxograph.errors import ModelError, plural
 from taxograph.induce.hypernyms.headings import flatness
 from taxograph.induce.hypernyms.headings.draft import HeadingDraft
-from taxograph.induce.hypernyms.headings.given import assign_to_headings
-from taxograph.induce.hypernyms.headings.naming import Heading, HeadingContext, invent_headings
+from taxograph.induce.hypernyms.headings.methods import ByEncoder, ByPrompts
+from taxograph.induce.hypernyms.headings.naming import Heading, HeadingContext
+from taxograph.induce.hypernyms.headings.options import ShortListModels
 from taxograph.induce.naming.alignment import Encode
 from taxograph.induce.naming.protocol import Name, Namer
 from taxograph.model import Taxonomy
@@ -19,6 +20,9 @@ from taxograph.model import Taxonomy
 MIN_TERMS = 8  # Fewer are read at a glance, and too few to tell a family from chance.
 ISOLATED_SHARE = 0.6  # Of the terms, without any edge. Below it, most have a listed parent that was missed.
 MAX_UNDIVIDED = 30  # Terms under one of the user's headings.
+MAX_SHORT_LIST = (
+    600  # Terms without a parent. The language model takes a few hundredths of a second for each.
+)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -37,10 +41,11 @@ class HeadingEncoders(NamedTuple):
     of_texts: Encode
     of_terms: Encode
     count_tokens: Callable[[Sequence[str]], list[int]]
+    for_short_list: Callable[[], ShortListModels] | None = None  # Loads them, where they suit the list.
 
 
 def with_headings(
-    taxonomy: Taxonomy, settings: HeadingSettings, encoders: HeadingEncoders, namer: Namer
+    taxonomy: Taxonomy, settings: HeadingSettings, encoders: HeadingEncoders, namer: Namer | None
 ) -> Taxonomy:
     names = [term.name for term in taxonomy.terms if term.id != taxonomy.root]
     if len(names) < 2 and not settings.given:
@@ -67,7 +72,7 @@ def with_headings(
 
     with progress.stage("inventing headings"):
         context = HeadingContext(taxonomy.provenance.language, encoders.of_texts, namer, settings.seed)
-        _arrange(draft, settings, context, encoders.of_terms, invent=invent)
+        _arrange(draft, settings, context, encoders, invent=invent)
     if invented := sum(term.invented for term in draft.terms.values()):
         progress.note(f"Invented {plural(invented, 'heading')}; --no-invent-headings turns that off")
     elif invent and not settings.given and len(names) >= MIN_TERMS:
@@ -82,18 +87,21 @@ def _is_scattered(taxonomy: Taxonomy) -> bool:
 
 
 def _arrange(
-    draft: HeadingDraft, settings: HeadingSettings, context: HeadingContext, of_terms: Encode, *, invent: bool
+    draft: HeadingDraft,
+    settings: HeadingSettings,
+    context: HeadingContext,
+    encoders: HeadingEncoders,
+    *,
+    invent: bool,
 ) -> None:
     given = list(dict.fromkeys(draft.term_called(Name(name), invented=False) for name in settings.given))
     loose = [term for term in draft.loose() if term not in given]
     if not loose:
         return
-    vectors = of_terms([draft.terms[term].name for term in loose])
+    method = _method([draft.terms[term].name for term in loose], context, encoders)
     chosen = np.full(len(loose), -1)
     if given:
-        chosen, scores = assign_to_headings(
-            [draft.terms[t].name for t in loose], vectors, [draft.terms[t].name for t in given], context
-        )
+        chosen, scores = method.assign([draft.terms[term].name for term in given])
         for row in np.flatnonzero(chosen >= 0):
             draft.attach(loose[row], given[chosen[row]], float(scores[row]), "the nearest of your headings")
         for heading in given:
@@ -102,17 +110,24 @@ def _arrange(
         rows = np.flatnonzero(chosen == number)
         if len(rows) >= (MIN_TERMS if number < 0 else MAX_UNDIVIDED):
             above = draft.root if number < 0 else given[number]
-            _invent(draft, [loose[row] for row in rows], vectors[rows] if given else vectors, above, context)
+            # A loose term may become a heading, since that cannot close a cycle. No other listed name may.
+            free = {loose[row] for row in rows}
+            taken = [term.name for term in draft.terms.values() if term.id not in free]
+            top = method.invent(rows, None if above is None else draft.terms[above].name, taken)
+            _add(draft, top, loose, above)
 
 
-def _invent(
-    draft: HeadingDraft, terms: list[int], vectors: np.ndarray, above: int | None, context: HeadingContext
-) -> None:
-    # A loose term may become a heading, since that cannot close a cycle. No other listed name may.
-    free = set(terms)
-    taken = [term.name for term in draft.terms.values() if term.id not in free]
-    names = [draft.terms[term].name for term in terms]
-    top = invent_headings(names, vectors, None if above is None else draft.terms[above].name, taken, context)
+def _method(names: list[str], context: HeadingContext, encoders: HeadingEncoders) -> ByEncoder | ByPrompts:
+    if encoders.for_short_list and MIN_TERMS <= len(names) <= MAX_SHORT_LIST:
+        try:
+            return ByPrompts(names, encoders.for_short_list(), context)
+        except ModelError as error:
+            cause = str(error).partition("; ")[0].replace("The encoder", "The model")
+            progress.note(f"{cause}, so the headings come from the encoder alone, and are weaker")
+    return ByEncoder(names, encoders.of_terms(names), context)
+
+
+def _add(draft: HeadingDraft, top: Heading, terms: list[int], above: int | None) -> None:
     placed: list[tuple[int | None, Heading]] = [(above, top)]
     for parent, heading in placed:
         for child in heading.children:

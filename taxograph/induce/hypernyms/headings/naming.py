@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from taxograph.induce.hypernyms.headings.grouping import HeadingCluster, group_terms
-from taxograph.induce.naming.alignment import is_default_encoder
+from taxograph.induce.naming.alignment import is_default_encoder, remembering
+from taxograph.induce.naming.namer import HeadingNamer
 from taxograph.induce.naming.phrases import shared_phrases
 from taxograph.induce.naming.protocol import Group, Name, Namer, NamingRequest, run_namer
 from taxograph.induce.naming.vocabulary import load_vocabulary
@@ -29,13 +30,22 @@ class Heading(NamedTuple):
     terms: list[int]  # Rows of the terms directly under it.
     children: list["Heading"]
 
+    def walk(self) -> Iterator["Heading"]:
+        yield self
+        for child in self.children:
+            yield from child.walk()
+
+    def rows(self) -> list[int]:
+        """Of the terms here and below."""
+        return [row for heading in self.walk() for row in heading.terms]
+
 
 class HeadingContext(NamedTuple):
     """What all the headings of one list share."""
 
     language: str
     encode: Callable[[Sequence[str]], np.ndarray]
-    namer: Namer
+    namer: Namer | None  # The caller's own.
     seed: int
 
 
@@ -48,7 +58,7 @@ def invent_headings(
 ) -> Heading:
     """The headings, under one that stands for `above`."""
 
-    context = context._replace(encode=_cached(context.encode))
+    context = context._replace(encode=remembering(context.encode))
 
     def describe(families: Sequence[HeadingCluster]) -> np.ndarray:
         examples = [
@@ -75,16 +85,21 @@ def invent_headings(
     return _heading(Name(above or ""), top, names)
 
 
-def _cached(encode: Callable[[Sequence[str]], np.ndarray]) -> Callable[[Sequence[str]], np.ndarray]:
-    """A family's examples and name are read in several steps."""
-    known: dict[str, np.ndarray] = {}
+def renamed(
+    top: Heading, terms: Sequence[str], vectors: np.ndarray, taken: Sequence[str], context: HeadingContext
+) -> Heading:
+    """The same groups, named by the context's namer."""
+    random = np.random.default_rng(context.seed)
 
-    def cached(texts: Sequence[str]) -> np.ndarray:
-        if new := [text for text in dict.fromkeys(texts) if text not in known]:
-            known.update(zip(new, encode(new), strict=True))
-        return np.array([known[text] for text in texts])
+    def cluster(heading: Heading) -> HeadingCluster:
+        return HeadingCluster(random.permutation(heading.rows()), list(map(cluster, heading.children)))
 
-    return cached
+    def named(heading: Heading, own: HeadingCluster) -> Heading:
+        children = list(map(named, heading.children, own.children))
+        return Heading(names.get(own, heading.name), heading.terms, children)
+
+    names = _names(clusters := cluster(top), terms, vectors, top.name.text, taken, context)
+    return named(top, clusters)
 
 
 def _names(
@@ -117,7 +132,7 @@ def _names(
     request = NamingRequest(
         groups=groups, kind="terms", language=context.language, taken=taken, encode=context.encode
     )
-    names = run_namer(context.namer, request)
+    names = run_namer(HeadingNamer() if context.namer is None else context.namer, request)
     return {cluster: names[key] for cluster, key in keys.items() if key in names}
 
 
