@@ -5,10 +5,10 @@ import os
 import sys
 import uuid
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import BrokenExecutor, Future, ThreadPoolExecutor
+from concurrent.futures import BrokenExecutor, ThreadPoolExecutor
 from contextlib import contextmanager
 from dataclasses import dataclass, field
-from functools import lru_cache
+from functools import lru_cache, partial
 from itertools import chain, islice
 from typing import Any, Protocol, TypeVar
 
@@ -89,15 +89,17 @@ def _apply(function: Callable[..., T], item: Any, shared: _Shared) -> tuple[int 
 def start_workers(runner: Runner, function: Callable[..., object]) -> None:
     """This machine's workers start, and import what the function needs, while the caller goes on."""
     if isinstance(runner, LocalRunner) and (workers := cores(runner.jobs)) > 1:
-        in_background(list, runner.map(callable, [function] * workers))
+        in_background(workers, list, runner.map(callable, [function] * workers))
 
 
-def in_background(function: Callable[..., T], *arguments: Any) -> "Future[T]":
-    """In a thread of its own, which pays where either side mostly runs outside the interpreter's lock."""
+def in_background(jobs: int | None, function: Callable[..., T], *arguments: Any) -> Callable[[], T]:
+    """Starts work in a thread if there is a core for it. What it returns gives the result."""
+    if cores(jobs) == 1:
+        return partial(function, *arguments)
     pool = ThreadPoolExecutor(1)
     future = pool.submit(function, *arguments)
     pool.shutdown(wait=False)
-    return future
+    return future.result
 
 
 def stop_workers() -> None:

@@ -62,6 +62,9 @@ def run() -> None:
     """The program's entry point."""
     signal.signal(signal.SIGINT, _interrupt)
     gc.set_threshold(200_000)  # Millions of rows hold no cycles, and looking for some is slow.
+    sys.setswitchinterval(
+        0.001
+    )  # The encoder's threads wait this long for a busy one, several times a batch.
     for stream in sys.stdout, sys.stderr:
         # Windows gives a redirected stream its code page, which cannot hold every name.
         if isinstance(stream, io.TextIOWrapper):

@@ -93,7 +93,8 @@ class Vocabulary:
 
     def find(self, tokens: Tokens) -> Occurrences:
         """Where terms overlap, the one that ends later wins, and then the longer one."""
-        index, keys = dict(self._index), list(map(self.key, tokens.words))
+        index, keys = self._index.copy(), list(map(word_key, tokens.words))
+        keys = list(map(self.forms.get, keys, keys))  # As `key`, in half the time.
         ids = np.array([index.setdefault(key, len(index)) for key in keys], np.int32)[tokens.ids]
         widths = np.ones(len(ids), dtype=np.int32)
         kept = tokens.ids > 0

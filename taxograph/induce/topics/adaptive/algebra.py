@@ -14,7 +14,7 @@ from scipy import sparse
 from taxograph.parallel import cores
 from taxograph.vectors.table import unit
 
-_COLUMNS = 32  # Targets that one thread solves for.
+_COLUMNS = 48  # Targets that one thread solves for.
 _ITERATIONS = 10  # Of conjugate gradients. Stopping early regularises too.
 _OVERSAMPLING = 16
 SELF_WEIGHT = 2  # In smoothing, a point counts as much as a mutual nearest neighbour.

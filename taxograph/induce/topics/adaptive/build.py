@@ -28,7 +28,7 @@ from taxograph.induce.topics.router import Routed, Router, next_cluster
 from taxograph.induce.topics.sample import Sample, draw_sample
 from taxograph.model import ROOT_KEY, Corpus, Provenance, Taxonomy, Topic
 from taxograph.model.corpus import SHARD_SIZE
-from taxograph.parallel import Runner
+from taxograph.parallel import Runner, in_background
 from taxograph.terms.languages import MIXED
 
 MIN_DOCUMENTS = 2
@@ -71,6 +71,7 @@ def _fitted(
     _report_corpus(space, settings)
     top, stage = _first_stage(base, descriptions, sample, space, settings, jobs)
     release_memory(len(space.texts))
+    index = in_background(jobs, index_of_space, space, sample, _deepest(top), jobs)
     tree = attach_branches(
         replace(base, artifacts=with_stage(artifacts, stage)), top, space, settings.namer, jobs
     )
@@ -80,9 +81,18 @@ def _fitted(
         Routed(*stage.route(each, np.zeros(len(each), int), np.ones((len(each), 1)))) for each in blocks
     )
     topics, scores = map(np.concatenate, zip(*map(Router.of(tree).topics, routed), strict=True))
-    artifacts = {**tree.artifacts, ARTIFACT: index_of_space(space, sample, topics, jobs).artifact()}
+    with progress.stage("indexing"):
+        artifacts = {**tree.artifacts, ARTIFACT: index().artifact()}
     tree = replace(tree, artifacts=artifacts, provenance=_provenance(space, settings))
     return tree, Placements.of(sample.sources, topics, scores[:, -1])
+
+
+def _deepest(top: Branch) -> np.ndarray:
+    """A number for each document's own branch."""
+    numbers = np.zeros(len(top.rows), int)
+    for number, branch in enumerate(top.walk()):
+        numbers[branch.rows] = number
+    return numbers
 
 
 def _provenance(space: Space, settings: AdaptiveSettings) -> Provenance:

@@ -89,14 +89,8 @@ def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) ->
             counts = found.counts()
             features, idf = _features(counts, vocabulary)
             is_noun = noun_terms(vocabulary, found, terms, primary(language))
-            uses_lsa = not encoder or (budget.lsa_weight and not is_given)
-            lsa = (
-                term_vectors(features, LSA_DIMENSIONS if encoder else JOINT_DIMENSIONS)
-                if uses_lsa
-                else np.zeros(0)
-            )
-            if settings.namer is None and len(texts) < LARGE_SAMPLE:
-                load_vocabulary().blends  # noqa: B018 (read now, while the encoder runs)
+            lsa = _lsa(features, encoder is not None, 0 if is_given else budget.lsa_weight)
+            _preload_namer(settings, len(texts))
         encodings = wait()
     release_memory(len(texts))
     with progress.stage("learning the space"):
@@ -142,6 +136,19 @@ def _features(counts: sparse.csr_array, vocabulary: Vocabulary) -> tuple[sparse.
     frequency = np.bincount(parts.indices, minlength=parts.shape[1])
     idf = np.log((2 + parts.shape[0]) / (1 + frequency)).astype(np.float32)
     return tfidf(parts, idf), idf
+
+
+def _lsa(features: sparse.csr_array, has_encoder: bool, weight: float) -> np.ndarray:
+    """Term vectors from latent semantic analysis; none if they would have no weight."""
+    if not has_encoder:
+        return term_vectors(features, JOINT_DIMENSIONS)
+    return term_vectors(features, LSA_DIMENSIONS) if weight else np.zeros(0)
+
+
+def _preload_namer(settings: AdaptiveSettings, documents: int) -> None:
+    """While the encoder runs, rather than when all else waits for it. A large run cannot spare the memory."""
+    if settings.namer is None and documents < LARGE_SAMPLE:
+        _ = load_vocabulary().blends
 
 
 def _document_vectors(

@@ -4,7 +4,6 @@ from collections.abc import Iterable
 
 import numpy as np
 
-from taxograph import progress
 from taxograph.induce.topics.adaptive.budget import are_short
 from taxograph.induce.topics.adaptive.space import HELD_OUT, Space
 from taxograph.induce.topics.exemplars.index import MAX_EXEMPLARS, ExemplarIndex
@@ -22,7 +21,7 @@ def digests(texts: Iterable[str]) -> np.ndarray:
 
 
 def index_of_space(space: Space, sample: Sample, leaves: np.ndarray, jobs: int | None) -> ExemplarIndex:
-    """`leaves` are the clusters of the sample's documents.
+    """`leaves` are the topics of the sample's documents.
 
     The classifier draws the documents that it was fitted to towards their neighbours. Calibrated on those,
     the index would flag several times too many of the next.
@@ -31,26 +30,23 @@ def index_of_space(space: Space, sample: Sample, leaves: np.ndarray, jobs: int |
     size, count = len(space.texts), min(MAX_EXEMPLARS if kind is SHORT_DETAIL else MAX_LONG, space.trained)
     is_held_out = space.trained < size
     rows = np.concatenate([np.arange(count), np.arange(space.trained, size)[:HELD_OUT]])
-    with progress.stage("indexing"):
-        if space.projection.dense is None:
-            words = HashedWords.of(space.tokens.subset(rows), kind.dimensions)
-            idf = words.idf()
-            detail = words.vectors(idf)
-        else:
-            idf, detail = None, space.encodings[rows]
-        vectors = joined(space.points[rows], detail, kind.weight)
-        index = ExemplarIndex.of(
-            vectors[:count], digests(sample.sources[:count]), leaves[:count], idf, kind, space.points.shape[1]
-        )
-        if is_held_out and len(rows) - count == HELD_OUT:
-            return index.calibrated(index.closeness(index.search(vectors[count:])))
-        closeness = []
-        for fold in range(min(FOLDS, count, -(-HELD_OUT * FOLDS // count))):
-            tested = np.arange(fold, count, FOLDS)[:HELD_OUT]
-            points = space.points_without(tested, jobs)
-            closeness.append(
-                index.closeness(index.search(joined(points, detail[tested], kind.weight), tested))
-            )
+    if space.projection.dense is None:
+        words = HashedWords.of(space.tokens.subset(rows), kind.dimensions)
+        idf = words.idf()
+        detail = words.vectors(idf)
+    else:
+        idf, detail = None, space.encodings[rows]
+    vectors = joined(space.points[rows], detail, kind.weight)
+    index = ExemplarIndex.of(
+        vectors[:count], digests(sample.sources[:count]), leaves[:count], idf, kind, space.points.shape[1]
+    )
+    if is_held_out and len(rows) - count == HELD_OUT:
+        return index.calibrated(index.closeness(index.search(vectors[count:])))
+    closeness = []
+    for fold in range(min(FOLDS, count, -(-HELD_OUT * FOLDS // count))):
+        tested = np.arange(fold, count, FOLDS)[:HELD_OUT]
+        points = space.points_without(tested, jobs)
+        closeness.append(index.closeness(index.search(joined(points, detail[tested], kind.weight), tested)))
     return index.calibrated(np.concatenate(closeness))
 
 

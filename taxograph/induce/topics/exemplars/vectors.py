@@ -46,7 +46,7 @@ class HashedWords(NamedTuple):
         counts.data = 1 + np.log(counts.data)
         digests = (blake2b(stem.encode(), digest_size=dimensions // 8).digest() for stem in number)
         data = np.frombuffer(b"".join(digests), np.uint8).reshape(len(number), -1)
-        signs = np.unpackbits(data, axis=1).astype(np.float32) * 2 - 1
+        signs = np.unpackbits(data, axis=1).view(np.int8) * 2 - 1
         signs[0] = 0  # Punctuation and numbers.
         return cls(counts, data.view("<u2")[:, 0] % IDF_BUCKETS, signs)
 
