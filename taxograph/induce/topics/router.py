@@ -12,7 +12,12 @@ from threadpoolctl import threadpool_limits
 
 from taxograph.errors import InputError
 from taxograph.induce.topics.adaptive.encoding import EncoderSource
-from taxograph.induce.topics.adaptive.stage import INVERSE_TEMPERATURE, RoutingStage, stages_of
+from taxograph.induce.topics.adaptive.stage import (
+    INVERSE_TEMPERATURE,
+    ROUTED_AT_ONCE,
+    RoutingStage,
+    stages_of,
+)
 from taxograph.induce.topics.exemplars.examples import Matches, examples_of
 from taxograph.induce.topics.exemplars.index import ARTIFACT, ExemplarIndex, Neighbours, read_index
 from taxograph.induce.topics.exemplars.legacy import index_of_centroids
@@ -168,7 +173,11 @@ class Router:
         width = max(map(len, self.paths)) + 1
         steps = np.array([path + [topic] * (width - len(path)) for topic, path in enumerate(self.paths)])
         topics = owner[routed.clusters]
-        return topics, np.take_along_axis(routed.weights @ below, steps[topics], axis=1).clip(0, 1)
+        scores = np.empty((len(topics), width))
+        for at in range(0, len(topics), ROUTED_AT_ONCE):
+            rows = slice(at, at + ROUTED_AT_ONCE)
+            scores[rows] = np.take_along_axis(routed.weights[rows] @ below, steps[topics[rows]], axis=1)
+        return topics, scores.clip(0, 1)
 
     def fit(self, routed: Routed) -> np.ndarray:
         """From 0 to 1. Without an index, all that is known is whether a document has one of the terms."""

@@ -29,12 +29,13 @@ def rank_terms(top: Branch, statistics: TermStatistics) -> TermRanking:
     ranked: dict[Branch, list[tuple[int, float, bool]]] = {}
     salient: dict[Branch, list[int]] = {}
     is_general = np.zeros(len(overall), bool)
-    waiting = [(top, overall, overall / len(top.rows), nouns)]
+    overall_rate, weights = overall / len(top.rows), nouns * np.where(statistics.words > 1, PHRASE_BONUS, 1)
+    waiting = [(top, overall, overall_rate, nouns)]
     while waiting:
         branch, frequency, parent_rate, reached = waiting.pop()
         rate = frequency / max(len(branch.rows), 1)
-        scores = rate if branch is top else _salience(frequency, rate, parent_rate, overall / len(top.rows))
-        scores = scores * nouns * np.where(statistics.words > 1, PHRASE_BONUS, 1)
+        scores = rate if branch is top else _salience(frequency, rate, parent_rate, overall_rate)
+        scores = scores * weights
         if branch is not top:
             scores[is_general] *= GENERAL_DISCOUNT
         is_shared = np.ones(len(frequency), bool)
@@ -64,12 +65,15 @@ def _salience(
     frequency: np.ndarray, rate: np.ndarray, in_parent: np.ndarray, overall: np.ndarray
 ) -> np.ndarray:
     """Common here, and more so than among the siblings and in the corpus."""
-    lift = np.log((rate + 1e-9) / (np.sqrt(in_parent * overall) + 1e-9)).clip(0)
-    return rate**RATE_EXPONENT * lift**LIFT_EXPONENT * frequency / (frequency + 1)
+    scores, held = np.zeros(len(rate)), np.flatnonzero(frequency > 0)
+    frequency, rate = frequency[held], rate[held]
+    lift = np.log((rate + 1e-9) / (np.sqrt(in_parent[held] * overall[held]) + 1e-9)).clip(0)
+    scores[held] = rate**RATE_EXPONENT * lift**LIFT_EXPONENT * frequency / (frequency + 1)
+    return scores
 
 
 def _best(scores: np.ndarray, count: int) -> list[int]:
-    terms = np.flatnonzero(scores)
+    terms = np.flatnonzero(scores != 0)
     return terms[np.argsort(-scores[terms], kind="stable")[:count]].tolist()
 
 

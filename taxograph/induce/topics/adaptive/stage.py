@@ -13,6 +13,7 @@ from taxograph.terms.tokens import tokenize
 from taxograph.terms.vocabulary import Vocabulary
 
 INVERSE_TEMPERATURE = 12  # Of the softmax over the similarities to the centroids.
+ROUTED_AT_ONCE = 256  # Documents, whose shares in all clusters stay in the processor's cache.
 _PREFIX = "layer-"
 
 
@@ -42,16 +43,18 @@ class RoutingStage:
         weights = np.pad(weights, ((0, 0), (0, max(0, self.first + len(self.centroids) - weights.shape[1]))))
         is_known = points.any(axis=1)
         for old, new in self.splits:
-            rows = np.flatnonzero(np.isin(clusters, old) & is_known)
-            # Points are not normalised: little evidence makes a short one, and so flat shares.
-            similarity = points[rows] @ self.centroids[list(new)].T
-            targets = self.first + np.array(new)
-            clusters[rows] = targets[similarity.argmax(axis=1)]
-            shares = np.exp(np.multiply(similarity, INVERSE_TEMPERATURE, out=similarity), out=similarity)
-            before = np.ix_(rows, np.array(old, dtype=int))
-            shares *= (weights[before].sum(axis=1) / shares.sum(axis=1))[:, None]
-            weights[before] = 0
-            weights[rows, targets[0] : targets[-1] + 1] = shares  # A split's centroids are consecutive.
+            centroids, targets = self.centroids[list(new)].T.astype(float), self.first + np.array(new)
+            routed = np.flatnonzero(np.isin(clusters, old) & is_known)
+            for at in range(0, len(routed), ROUTED_AT_ONCE):
+                rows = routed[at : at + ROUTED_AT_ONCE]
+                # Points are not normalised: little evidence makes a short one, and so flat shares.
+                similarity = points[rows] @ centroids
+                clusters[rows] = targets[similarity.argmax(axis=1)]
+                shares = np.exp(INVERSE_TEMPERATURE * similarity)
+                before = np.ix_(rows, np.array(old, dtype=int))
+                shares *= (weights[before].sum(axis=1) / shares.sum(axis=1))[:, None]
+                weights[before] = 0
+                weights[rows, targets[0] : targets[-1] + 1] = shares  # A split's centroids are consecutive.
         return clusters, weights
 
 
