@@ -9,6 +9,7 @@ from taxograph.errors import some, warn
 from taxograph.induce.topics.adaptive.stage import encoder_of
 from taxograph.induce.topics.router import Router
 from taxograph.model import Corpus, Shard, Taxonomy
+from taxograph.model.garbage import without_collection
 from taxograph.parallel import Runner
 from taxograph.terms.identification import language_shares
 from taxograph.terms.languages import primary
@@ -47,6 +48,7 @@ def assignments(taxonomy: Taxonomy, corpus: Corpus, runner: Runner, router: Rout
             yield Assignment(name, path, labels[topic], tuple(scores[: len(path)]), fit, fit >= MIN_FIT)
 
 
+@without_collection()
 def _assign_shard(shard: Shard, router: Router, check_language: bool) -> _AssignedShard:
     records = shard.read()
     texts, is_first = [record.text for record in records], shard.number == 0
