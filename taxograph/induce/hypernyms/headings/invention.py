@@ -20,9 +20,7 @@ from taxograph.model import Taxonomy
 MIN_TERMS = 8  # Fewer are read at a glance, and too few to tell a family from chance.
 ISOLATED_SHARE = 0.6  # Of the terms, without any edge. Below it, most have a listed parent that was missed.
 MAX_UNDIVIDED = 30  # Terms under one of the user's headings.
-MAX_SHORT_LIST = (
-    600  # Terms without a parent. The language model takes a few hundredths of a second for each.
-)
+MAX_SHORT_LIST = 500  # Terms without a parent. The language model takes about 40 ms of CPU for each.
 
 
 @dataclass(frozen=True, kw_only=True)

@@ -72,13 +72,13 @@ class HeadingOptions:
         if not groups:
             return []
         shown = [group.headings or self._typical(group.rows) for group in groups]
-        examples = [as_examples(each, "en") for each in shown]
-        offered = names or self._offered(groups, self.encode_small(examples))
+        examples = self.encode_small([as_examples(each, "en") for each in shown])
+        offered = names or self._offered(groups, examples)
         found = self.prompts.names(shown, offered, generate=names is None)
         if names is None:
             found = [self._well_formed(each, own) for each, own in zip(found, offered, strict=True)]
         for encode in (self.encode_small, self.encode_large):  # They are faster on many texts at once.
-            encode([*examples, *(name for each in found for name in each)])
+            encode([name for each in found for name in each])
         return [(list(each[1]), self._features(*each)) for each in zip(groups, found, examples, strict=True)]
 
     def _typical(self, rows: Sequence[int]) -> list[str]:
@@ -129,7 +129,7 @@ class HeadingOptions:
             or (len(word) > 2 and load_wordnet().part_of_speech(word.lower()) is not None)
         )
 
-    def _features(self, group: TermGroup, found: Likelihoods, examples: str) -> dict[str, np.ndarray]:
+    def _features(self, group: TermGroup, found: Likelihoods, examples: np.ndarray) -> dict[str, np.ndarray]:
         names, vocabulary = list(found), self._vocabulary
         inside = np.isin(np.arange(len(self.terms)), group.rows)
         kind, subject = np.array(list(found.values())).clip(FLOOR).T
@@ -153,8 +153,7 @@ class HeadingOptions:
             **_fit("last_word", self.prompts.next_tokens[:, last].T.clip(FLOOR), inside),
             **_fit("large", large @ self.large.T, inside),
             **_fit("small", unit(small + below) @ self.small.T, inside),
-            "large_to_examples": large @ self.encode_large([examples])[0],
-            "small_to_examples": small @ self.encode_small([examples])[0],
+            "small_to_examples": small @ examples,
             "to_other_candidates": large @ large.mean(axis=0),
             "lookup_share": np.sqrt([lookups.get(row, 0) for row in rows.tolist()]),
             "used": held[:, inside].mean(axis=1),

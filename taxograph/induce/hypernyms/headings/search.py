@@ -16,14 +16,18 @@ from taxograph.induce.naming.words import heading_key
 from taxograph.vectors.table import unit
 
 FINEST, LARGEST = 0.75, 3.5  # In usual families: the mean size of the finest groups tried, and the largest.
+LARGEST_JOINED = 2.8
 MIN_MEMBERS = 3  # Any two terms have something in common.
 MIN_COVERAGE = 0.25  # A heading that is expected to cover less is worse than none.
 COST = 0.15  # The terms that one more heading must cover to be worth it.
-BREADTH_COST = 0.06  # The coverage that a group loses for the log of its size in usual families.
+BREADTH_COST = 0.14  # The coverage that a group loses for the log of its size in usual families.
+FITS_AS_WELL, JOINING_LOSS = 1.0, 0.06  # In log odds, and in the coverage that two groups may lose as one.
 STAYING = 1.0  # Log odds that a term gains under the heading that it has.
+SAME_GROUP = 0.78  # The Jaccard index with its former terms, from which a group keeps its name.
 ROUNDS = 2  # Of moving terms and naming the groups again.
 MIN_COVERAGE_OF_PARENT, MAX_CHILDREN, PARENT_NAMES = 0.55, 10, 2  # The last, from each branch.
-MAX_SIDE_BY_SIDE = 10, 15  # Headings, beyond which they get a second level, and those a third.
+MIN_COVERAGE_OF_TWO = 0.7  # A heading over two others saves the reader little, so it must be good.
+MAX_SIDE_BY_SIDE = 12, 15  # Headings, beyond which they get a second level, and those a third.
 NAME_WEIGHT = 0.5  # Of a heading's own name beside its terms, when headings are grouped.
 # A heading lies under a broader one if its terms' mean log odds, plus the weighted cosine of the two names,
 # exceed `UNDER`. The margin counts up to a limit.
@@ -49,7 +53,7 @@ class HeadingSearch:
         """The headings of these terms, under a nameless one."""
         level = self._families(rows)
         for _ in range(ROUNDS):
-            level = self._regrouped(rows, level)
+            level = self._regrouped(rows, self._joined(level))
         loose = sorted({*rows.tolist()}.difference(*(heading.terms for heading in level)))
         for most in MAX_SIDE_BY_SIDE:
             level = self._parents(level) if len(level) > most else level
@@ -68,6 +72,28 @@ class HeadingSearch:
         branches = _best_cut(tree, values, MIN_COVERAGE)[1]
         return _merged([Heading(name, rows[items].tolist(), []) for items, name in branches])
 
+    def _joined(self, families: list[Heading]) -> list[Heading]:
+        """The dendrogram may cut a kind in two. Joins a group to one whose name fits it as well as its own."""
+        if len(families) < 2:
+            return families
+        by_name = self._placement.by_name([family.name.text for family in families])
+        fits = np.array([by_name[family.terms].mean(axis=0) for family in families])
+        leads = fits - fits.diagonal()[:, None]
+        np.fill_diagonal(leads, -np.inf)
+        pairs = [(n, int(row.argmax())) for n, row in enumerate(leads) if row.max() > -FITS_AS_WELL]
+        most = LARGEST_JOINED * family_size(sum(len(family.terms) for family in families))
+        pairs = [pair for pair in pairs if sum(len(families[n].terms) for n in pair) <= most]
+        unions = [sorted(families[one].terms + families[other].terms) for one, other in pairs]
+        left, joined = dict(enumerate(families)), []
+        for pair, rows, name in zip(
+            pairs, unions, self._best([TermGroup(tuple(u)) for u in unions]), strict=True
+        ):
+            apart = sum(_coverage(families[n].name) * len(families[n].terms) for n in pair) / len(rows)
+            if name and left.keys() >= {*pair} and _coverage(name) > apart - JOINING_LOSS:
+                left = {n: family for n, family in left.items() if n not in pair}
+                joined.append(Heading(name, rows, []))
+        return _merged([*left.values(), *joined])
+
     def _regrouped(self, rows: np.ndarray, families: list[Heading]) -> list[Heading]:
         """Groups were formed before they had names. Each term moves to the one that now fits it best."""
         if not families:
@@ -77,13 +103,16 @@ class HeadingSearch:
             fits[family.terms, number] += STAYING
         fits = fits[rows]
         chosen = np.where(fits.max(axis=1) > 0, fits.argmax(axis=1), -1)
-        members = [rows[chosen == number].tolist() for number in range(len(families))]
-        members = [each for each in members if len(each) > 1]
-        names = self._best([TermGroup(tuple(each)) for each in members])
-        named = zip(names, members, strict=True)
-        return _merged(
-            [Heading(name, each, []) for name, each in named if name and _coverage(name) > MIN_COVERAGE]
-        )
+        kept, changed = [], []
+        for number, family in enumerate(families):
+            before, after = {*family.terms}, {*rows[chosen == number].tolist()}
+            if len(before & after) >= SAME_GROUP * len(before | after):
+                kept.append(Heading(family.name, sorted(after), []))
+            elif len(after) > 1:
+                changed.append(sorted(after))
+        names = zip(self._best([TermGroup(tuple(each)) for each in changed]), changed, strict=True)
+        kept += [Heading(name, each, []) for name, each in names if name and _coverage(name) > MIN_COVERAGE]
+        return _merged(kept)
 
     def parent_groups(self, level: list[Heading]) -> list[TermGroup]:
         """The branches of the headings' dendrogram that are worth naming."""
@@ -123,7 +152,10 @@ class HeadingSearch:
         # A name that one child could bear is mostly a sibling of the others.
         margins = np.where(repeats, MAX_MARGIN / 2, fits - UNDER - UNDER_SIBLING * repeats.any(axis=0))
         margins[:, (margins > 0).sum(axis=0) > MAX_SHARE * len(level)] = 0
-        homes = _covering(margins.clip(0, MAX_MARGIN) * list(map(_coverage, names)))
+        coverages = np.array(list(map(_coverage, names)))
+        homes = _covering(
+            margins.clip(0, MAX_MARGIN) * coverages, np.where(coverages < MIN_COVERAGE_OF_TWO, 3, 2)
+        )
         children = [[level[item] for item in np.flatnonzero(homes == n)] for n in range(len(names))]
         parents = [self._above(name, each) for name, each in zip(names, children, strict=True) if each]
         return _merged([*parents, *(level[item] for item in np.flatnonzero(homes < 0))])
@@ -158,12 +190,12 @@ class HeadingSearch:
                 yield name
 
 
-def _covering(gains: np.ndarray) -> np.ndarray:
-    """Greedy set cover of the rows by columns that each take two or more. Each row's column, or -1."""
+def _covering(gains: np.ndarray, least: np.ndarray) -> np.ndarray:
+    """Greedy set cover of the rows by columns that each take their `least`. Each row's column, or -1."""
     homes = np.full(len(gains), -1)
     while True:
         left = gains * (homes < 0)[:, None]
-        totals = left.sum(axis=0) * ((left > 0).sum(axis=0) > 1)
+        totals = left.sum(axis=0) * ((left > 0).sum(axis=0) >= least)
         if not totals.any():
             return homes
         homes[left[:, totals.argmax()] > 0] = totals.argmax()
