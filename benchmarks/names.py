@@ -2,7 +2,8 @@
 
 python -m benchmarks.names sheets FOLDER [CHECKOUT]   # CHECKOUT: another version, to mix into the sheets
 python -m benchmarks.names score SHEET...
-python -m benchmarks.names flat
+python -m benchmarks.names flat [LIST...]
+python -m benchmarks.names everyday [LIST...]
 python -m benchmarks.names speed
 """
 
@@ -15,17 +16,23 @@ import tempfile
 from itertools import islice
 from pathlib import Path
 from statistics import mean
+from typing import Any
 
 from sklearn.metrics import adjusted_mutual_info_score
 
 import taxograph as tg
 from benchmarks.measure import DATA, TAXOGRAPH, table, timed
 from scripts.heading_sources import ONTOLOGIES, THESAURI, read_source
+from scripts.train_term_scorer import read_list
 
 # None of these was read or trained on while the namer was built.
 CORPORA = ("foldoc", "cs-titles", "reuters")
 DOCUMENTS = 10_000
 FLAT = ("acm_ccs", "euroscivoc", "google_products", "google_products_hardware")
+# Written by a language model, one natural group a line. Only the German one was read while building.
+LISTS = Path(__file__).with_name("term_lists")
+EVERYDAY = ("brands", "hobbies", "spend", "symptoms", "tools")
+OTHER_LANGUAGES = ("goods-fr", "things-it", "groceries-de")
 _OTHER_VERSION = "import sys, taxograph as tg; tg.export(tg.induce_topics(sys.argv[1]), sys.argv[2])"
 
 
@@ -44,6 +51,8 @@ def _lines(name: str, count: int | None) -> list[str]:
 
 
 def _gold(name: str) -> dict[str, str]:
+    if name not in FLAT:
+        return read_list(LISTS / f"{name}.txt")
     lines = (DATA / "gold" / "flat" / f"{name}.tsv").read_text("utf-8").splitlines()
     return dict(line.split("\t") for line in lines)
 
@@ -60,7 +69,7 @@ def sheets(folder: str, checkout: str | None = None) -> None:
                 )
             trees[f"{name}, other version"] = tg.read_taxonomy(other)
         tg.judge_sample(trees, Path(folder, f"{name}.csv"), tasks=["coverage"], corpus=corpus)
-    lists = {name: tg.induce_hypernyms(list(_gold(name))) for name in FLAT}
+    lists = {name: tg.induce_hypernyms(list(_gold(name))) for name in (*FLAT, *EVERYDAY)}
     tg.judge_sample(lists, Path(folder, "flat.csv"), tasks=["coverage"])
 
 
@@ -74,25 +83,35 @@ def score(*files: str) -> None:
     )
 
 
-def flat() -> None:
-    rows = []
-    for name in FLAT:
-        gold = _gold(name)
-        found = tg.induce_hypernyms(list(gold))
-        parent = dict(found.pairs())
-        rows.append(
-            {
-                "list": name,
-                "headings": sum(term.invented for term in found.terms),
-                "under another leaf": mean(parent.get(term) in gold for term in gold),
-                "without a parent": mean(term not in parent for term in gold),
-                # A term without a parent is a group of its own.
-                "AMI": adjusted_mutual_info_score(
-                    list(gold.values()), [parent.get(t, f" {t}") for t in gold]
-                ),
-            }
-        )
+def flat(*names: str) -> None:
+    rows = [_flat_row(name) for name in names or FLAT]
     table([*rows, {"list": "**mean**"} | {key: mean(row[key] for row in rows) for key in list(rows[0])[1:]}])
+
+
+def everyday(*names: str) -> None:
+    """Also with each list's natural groups as the user's own headings."""
+    rows = []
+    for name in names or (*EVERYDAY, *OTHER_LANGUAGES):
+        gold = _gold(name)
+        own = dict(tg.induce_hypernyms(list(gold), headings=sorted({*gold.values()})).pairs())
+        rows.append(
+            _flat_row(name) | {"under the right one of yours": mean(own.get(t) == gold[t] for t in gold)}
+        )
+    table(rows)
+
+
+def _flat_row(name: str) -> dict[str, Any]:
+    gold = _gold(name)
+    found = tg.induce_hypernyms(list(gold))
+    parent = dict(found.pairs())
+    return {
+        "list": name,
+        "headings": sum(term.invented for term in found.terms),
+        "under another leaf": mean(parent.get(term) in gold for term in gold),
+        "without a parent": mean(term not in parent for term in gold),
+        # A term without a parent is a group of its own.
+        "AMI": adjusted_mutual_info_score(list(gold.values()), [parent.get(t, f" {t}") for t in gold]),
+    }
 
 
 def speed(*sizes: str) -> None:
@@ -116,4 +135,5 @@ def speed(*sizes: str) -> None:
 
 
 if __name__ == "__main__":
-    {"sheets": sheets, "score": score, "flat": flat, "speed": speed}[sys.argv[1]](*sys.argv[2:])
+    commands = {"sheets": sheets, "score": score, "flat": flat, "everyday": everyday, "speed": speed}
+    commands[sys.argv[1]](*sys.argv[2:])

@@ -73,7 +73,7 @@ class HeadingSearch:
         return _merged([Heading(name, rows[items].tolist(), []) for items, name in branches])
 
     def _joined(self, families: list[Heading]) -> list[Heading]:
-        """The dendrogram may cut a kind in two. Joins a group to one whose name fits it as well as its own."""
+        """The dendrogram may cut a kind in two. Joins groups if one's name fits the other as well."""
         if len(families) < 2:
             return families
         by_name = self._placement.by_name([family.name.text for family in families])
