@@ -15,6 +15,7 @@ MIN_SHARE = 0.08  # Below this, a language is a stray or an error of the classif
 EM_STEPS = 30
 ENGLISH_STOP_SHARE = 0.2  # Other languages' texts seldom reach it with words such as "a", "in" and "was".
 ENGLISH_WORD_SHARE = 0.7  # Of the words of a term list or a title, in the English dictionary.
+MAIN_LANGUAGE_SHARE = 0.5  # By the classifier. The German dictionary also knows many brands and other names.
 SECOND_LANGUAGE_SHARE = 0.25  # Loanwords stay below it.
 
 
@@ -48,10 +49,13 @@ def term_list_language(terms: Sequence[str]) -> str:
     known = {"en": _known_words(words, "en")}
     if len(known["en"]) >= ENGLISH_WORD_SHARE * len(words):
         return "en"
-    known |= {language: _known_words(words, language) for language in language_shares(terms)}
+    shares = language_shares(terms)
+    known |= {language: _known_words(words, language) for language in shares}
     best = max(known, key=lambda language: len(known[language]))
     if any(len(each - known[best]) >= SECOND_LANGUAGE_SHARE * len(words) for each in known.values()):
         return MIXED
+    if shares.get(best, 0) < MAIN_LANGUAGE_SHARE:
+        return "en"
     return best if len(known[best]) >= SECOND_LANGUAGE_SHARE * len(words) else "en"
 
 

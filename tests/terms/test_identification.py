@@ -39,6 +39,7 @@ def test_a_second_language_is_noticed():
         ("en", "PostgreSQL, MySQL, Kubernetes, nginx, Redis"),
         ("en", "Quercus robur, Canis lupus, Felis catus, Pinus sylvestris"),
         ("en", "X1, ZQ-4"),
+        ("en", "Carlsberg, Corona, Citibank, Reebok, Heineken, Roche, Shell, Pfizer, Spotify, Guinness"),
         ("de", "Käse, Obst, Apfel, Ziegenkäse, Gemüse"),
         ("zh", "苹果, 水果, 奶酪"),
     ],
