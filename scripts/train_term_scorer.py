@@ -21,8 +21,9 @@ from scripts.train_namer import GOOD_NAME_WEIGHT, MAX_GRADE, Table, ensemble, jo
 from taxograph.api.headings import short_list_models
 from taxograph.induce.hypernyms.headings.naming import Heading
 from taxograph.induce.hypernyms.headings.options import FILE, HeadingOptions, TermGroup
+from taxograph.induce.hypernyms.headings.parents import ParentSearch
 from taxograph.induce.hypernyms.headings.placement import TermPlacement
-from taxograph.induce.hypernyms.headings.search import HeadingSearch, term_branches
+from taxograph.induce.hypernyms.headings.search import term_branches
 from taxograph.induce.naming.protocol import Name
 from taxograph.induce.naming.scorer import CoverageScorer
 
@@ -61,7 +62,7 @@ def _groups(natural: dict[str, str], options: HeadingOptions) -> list[TermGroup]
         Heading(Name(name.lower()), [row for row, own in enumerate(natural.values()) if own == name], [])
         for name in dict.fromkeys(natural.values())
     ]
-    parents = HeadingSearch(options, placement, ()).parent_groups(families)
+    parents = ParentSearch(options, placement, set()).groups(families)
     return [*chance.sample(branches, min(BRANCHES, len(branches))), *parents[:PARENTS]]
 
 

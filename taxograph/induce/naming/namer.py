@@ -21,6 +21,9 @@ class HeadingNamer:
     def name(self, request: NamingRequest) -> dict[str, Name]:
         if all(group.fixed for group in request.groups):
             return {}
+        if request.kind == "terms" and all(group.name for group in request.groups):
+            # As a fallback for the headings of a short list, whose own names are better.
+            return {g.key: Name(g.name or "", source=SOURCE) for g in request.groups if not g.fixed}
         profiles = Profiles(request, load_vocabulary())
         chosen = NameSelection(profiles, scored_options(profiles)).run()
         return {

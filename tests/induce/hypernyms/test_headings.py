@@ -8,6 +8,7 @@ from taxograph import progress
 from taxograph.api import headings as api
 from taxograph.errors import ModelError
 from taxograph.induce.hypernyms.headings import grouping, invention
+from taxograph.induce.naming.namer import HeadingNamer
 from taxograph.model.graph import reachable
 from taxograph.vectors.table import unit
 
@@ -171,6 +172,11 @@ def test_a_namer_writes_the_headings():
     assert {(t.name[:5], t.definition, t.source, t.model) for t in headings} == {
         ("shelf", "Made up.", "llm", "m")
     }
+
+
+@pytest.mark.usefixtures("decoder")
+def test_a_namer_that_falls_back_on_the_built_in_one_keeps_the_headings():
+    assert tg.induce_hypernyms(TERMS, namer=HeadingNamer()).pairs() == tg.induce_hypernyms(TERMS).pairs()
 
 
 def test_other_methods_make_no_headings():

@@ -29,6 +29,7 @@ NEAREST_HEADINGS, HEADING_TEMPERATURE, HEADING_WEIGHT = 20, 0.05, 0.8
 class HeadingCluster:
     rows: np.ndarray  # The terms here and below. A family's are in random order.
     children: list["HeadingCluster"] = field(default_factory=list)
+    name: str | None = None  # Where it has one already.
 
     def walk(self) -> Iterator["HeadingCluster"]:
         yield self

@@ -19,6 +19,7 @@ from taxograph.model import Taxonomy
 
 MIN_TERMS = 8  # Fewer are read at a glance, and too few to tell a family from chance.
 ISOLATED_SHARE = 0.6  # Of the terms, without any edge. Below it, most have a listed parent that was missed.
+MANY_LEFT = 0.3  # The share of terms without any heading that is worth a message.
 MAX_UNDIVIDED = 30  # Terms under one of the user's headings.
 MAX_SHORT_LIST = 500  # Terms without a parent. The language model takes about 40 ms of CPU for each.
 
@@ -73,6 +74,8 @@ def with_headings(
         _arrange(draft, settings, context, encoders, invent=invent)
     if invented := sum(term.invented for term in draft.terms.values()):
         progress.note(f"Invented {plural(invented, 'heading')}; --no-invent-headings turns that off")
+        if (left := draft.count_unplaced()) > MANY_LEFT * len(names):
+            progress.note(f"No heading fits {plural(left, 'term')}, which the encoder may not know")
     elif invent and not settings.given and len(names) >= MIN_TERMS:
         progress.note("The terms without a parent are too few or too unlike to be given headings")
     return draft.finished(attach_all=settings.attach_all)

@@ -40,6 +40,16 @@ class Heading(NamedTuple):
         return [row for heading in self.walk() for row in heading.terms]
 
 
+def merged(headings: list[Heading]) -> list[Heading]:
+    """Those with one name become one."""
+    by_key: dict[str, Heading] = {}
+    for name, terms, children in headings:
+        first = by_key.setdefault(heading_key(name.text), Heading(name, [], []))
+        first.terms.extend(terms)
+        first.children.extend(children)
+    return list(by_key.values())
+
+
 class HeadingContext(NamedTuple):
     """What all the headings of one list share."""
 
@@ -92,11 +102,13 @@ def renamed(
     random = np.random.default_rng(context.seed)
 
     def cluster(heading: Heading) -> HeadingCluster:
-        return HeadingCluster(random.permutation(heading.rows()), list(map(cluster, heading.children)))
+        children = list(map(cluster, heading.children))
+        return HeadingCluster(random.permutation(heading.rows()), children, heading.name.text)
 
     def named(heading: Heading, own: HeadingCluster) -> Heading:
         children = list(map(named, heading.children, own.children))
-        return Heading(names.get(own, heading.name), heading.terms, children)
+        name = names.get(own, heading.name)
+        return Heading(heading.name if name.text == heading.name.text else name, heading.terms, children)
 
     names = _names(clusters := cluster(top), terms, vectors, top.name.text, taken, context)
     return named(top, clusters)
@@ -124,7 +136,7 @@ def _names(
             members=members[number],
             vectors=vectors[samples[number]],
             phrases=phrases[number],
-            name=(above or "all terms") if cluster is top else None,
+            name=(above or "all terms") if cluster is top else cluster.name,
             fixed=cluster is top,
         )
         for number, (cluster, key) in enumerate(keys.items())

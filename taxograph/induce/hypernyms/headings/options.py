@@ -1,18 +1,19 @@
 """Candidate headings for groups of a short English list, with the share of the group that each covers."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from functools import cache
 from typing import NamedTuple
 
 import numpy as np
 from scipy.special import expit
 
+from taxograph.induce.hypernyms.headings.naming import MIN_COVERAGE_OF_LISTED
 from taxograph.induce.hypernyms.headings.prompts import Likelihoods, ListPrompts
 from taxograph.induce.naming.alignment import Encode, remembering
 from taxograph.induce.naming.features import WORDING, wording
 from taxograph.induce.naming.phrases import shared_phrases
-from taxograph.induce.naming.profiles import headings_above
+from taxograph.induce.naming.profiles import COMMON_SHARE, headings_above
 from taxograph.induce.naming.protocol import Name
 from taxograph.induce.naming.scorer import FOLDER, CoverageScorer
 from taxograph.induce.naming.vocabulary import ATTRIBUTES, load_vocabulary
@@ -24,8 +25,10 @@ from taxograph.vectors.table import unit
 
 FILE = FOLDER / "scorer-terms.npz"
 SOURCE = "namer"
+MIN_MEMBERS = 3  # Of a group that is worth a heading. Any two terms have something in common.
 SHOWN = 7  # Members in a prompt.
 NEAREST, LOOKED_UP, PHRASES = 4, 1, 1  # Candidates from the vocabulary, from WordNet and from the terms.
+MIN_LOOKUP = 0.3  # The share of the terms that WordNet must have under its candidate.
 SOURCES_PRIOR = 0.06  # In cosine, for a heading that several sources have.
 VAGUE = 0.25  # Log odds that one word loses for its many senses: "file formats" reads better than "formats".
 FLOOR = -16.0  # Of a log probability. Differences further down mean nothing.
@@ -53,17 +56,22 @@ class HeadingOptions:
         self._vocabulary, self._stems = load_vocabulary(), Stemmer("en").stems
         self._above = [headings_above(term, self._vocabulary) for term in terms]
         self._listed_stems = frozenset().union(*map(self._stems, terms))
+        self._listed = set(map(heading_key, terms))
         self._known: dict[TermGroup, list[Name]] = {}
 
-    def __call__(self, groups: Sequence[TermGroup]) -> list[list[Name]]:
-        """Each group's options, best first."""
+    def __call__(self, groups: Sequence[TermGroup], taken: Collection[str]) -> list[list[Name]]:
+        """Each group's options, best first, but for those whose keys are `taken`."""
         new = [group for group in dict.fromkeys(groups) if group not in self._known]
         for group, (names, columns) in zip(new, self.described(new), strict=True):
             vagueness = VAGUE * columns["polysemy"] * (columns["words"] == 1)
             scores = expit(_scorer().logits(columns) - vagueness).tolist()
             options = [Name(n, source=SOURCE, score=round(s, 3)) for n, s in zip(names, scores, strict=True)]
-            self._known[group] = sorted(options, key=lambda name: -(name.score or 0))
-        return [self._known[group] for group in groups]
+            self._known[group] = sorted(options, key=lambda name: -coverage(name))
+        return [[name for name in self._known[group] if self._is_free(name, taken)] for group in groups]
+
+    def _is_free(self, name: Name, taken: Collection[str]) -> bool:
+        key = heading_key(name.text)
+        return key not in taken and (key not in self._listed or coverage(name) > MIN_COVERAGE_OF_LISTED)
 
     def described(
         self, groups: Sequence[TermGroup], names: Sequence[Sequence[str]] | None = None
@@ -86,19 +94,19 @@ class HeadingOptions:
         vectors = self.large[list(rows)]
         order = np.argsort(vectors @ vectors.mean(axis=0), kind="stable")
         places = np.linspace(len(rows) // SHOWN - (len(rows) >= SHOWN), len(rows) - 1, min(SHOWN, len(rows)))
-        return [self.terms[rows[order[place]]] for place in places.round().astype(int)]
+        return [self.terms[rows[place]] for place in order[places.round().astype(int)].tolist()]
 
     def _offered(self, groups: Sequence[TermGroup], examples: np.ndarray) -> list[list[str]]:
         vocabulary = self._vocabulary
         centroids = np.array([self.small[list(group.rows)].mean(axis=0) for group in groups])
-        points = unit(unit(centroids) + unit(centroids - 0.7 * self.small.mean(axis=0)) + examples)
+        points = unit(unit(centroids) + unit(centroids - COMMON_SHARE * self.small.mean(axis=0)) + examples)
         fits = points @ vocabulary.blends.T
         fits += SOURCES_PRIOR * vocabulary.attributes[:, ATTRIBUTES.index("sources")]
         nearest = np.argpartition(-fits, NEAREST, axis=1)[:, :NEAREST]
         phrases = shared_phrases([[self.terms[row] for row in group.rows] for group in groups], "en")
         offered = []
         for group, near, own in zip(groups, nearest.tolist(), phrases, strict=True):
-            above = [row for row, share in self._lookups(group).most_common(LOOKED_UP) if share > 0.3]
+            above = [row for row, share in self._lookups(group).most_common(LOOKED_UP) if share > MIN_LOOKUP]
             offered.append([*(vocabulary.names[row] for row in [*sorted(near), *above]), *own[:PHRASES]])
         return offered
 
@@ -171,6 +179,10 @@ class HeadingOptions:
             "cohesion": np.linalg.norm(centroid),
         }
         return columns | {name: np.full(len(names), value) for name, value in of_group.items()}
+
+
+def coverage(name: Name) -> float:
+    return name.score or 0.0
 
 
 def _fit(prefix: str, affinities: np.ndarray, inside: np.ndarray) -> dict[str, np.ndarray]:

@@ -10,17 +10,18 @@ from taxograph.parallel import cores
 from taxograph.terms.languages import is_stop_word
 from taxograph.vectors.decoder import Decoder, PrefixCache, Tokens
 
-CONTEXT_TERMS = (
-    40  # Shown before each prompt. They settle a term's sense: "Rust" among programming languages.
-)
+CONTEXT_TERMS = 40  # Shown before each prompt, to settle senses: "Jaguar" among cars is no cat.
 MAX_CHARACTERS = 60  # Of a term.
 # One asks for a kind ("apples, pears and other fruits"), and one for a subject ("aspects of billing").
 PATTERNS = (" and other", " and other aspects of")
 ENDINGS = (".", ",", " in", " such", " like", " that", " with", " for", " as", " to", " on", " from", "\n")
-BEAMS, MAX_TOKENS = (4, 3, 1), 3
+BEAMS = 4, 3, 1  # The phrases kept at each length in tokens.
 PRIOR_WEIGHT = 0.6  # A first word that follows all the list's terms, such as "related", says little.
-MIN_LOG_PROBABILITY = -8.0  # Of a phrase that is worth going on with.
+MIN_PRIOR = -6.0  # So that a word gains no more for being rare.
+MIN_LOG_PROBABILITY = -7.0  # Of a phrase that is worth going on with.
+MIN_OF_WHOLE = -8.0  # The same, with its ending.
 TERMS_AT_ONCE, GROUPS_AT_ONCE = 64, 6
+MAX_THREADS = 6  # Each holds about 100 MB.
 
 Likelihoods = dict[str, np.ndarray]  # For each name, its log probability after each of `PATTERNS`.
 
@@ -29,7 +30,7 @@ class ListPrompts:
     """The prompts of one list."""
 
     def __init__(self, decoder: Decoder, terms: Sequence[str], seed: int, jobs: int | None) -> None:
-        self.decoder, self._jobs = decoder, jobs
+        self.decoder, self._threads = decoder, min(cores(jobs), MAX_THREADS)
         shown = np.random.default_rng(seed).permutation(len(terms))[:CONTEXT_TERMS]
         self._start = decoder.tokenize(f"Items: {_listed([terms[row] for row in shown])}.\n\nWe cover")
         self._context = PrefixCache(decoder)
@@ -43,7 +44,7 @@ class ListPrompts:
         """The model's state when it is about to say what each term is."""
         prompts = [self._prompt([term], PATTERNS[0]) for term in terms]
         parts = [prompts[start : start + TERMS_AT_ONCE] for start in range(0, len(prompts), TERMS_AT_ONCE)]
-        with ThreadPoolExecutor(cores(self._jobs)) as pool:
+        with ThreadPoolExecutor(self._threads) as pool:
             return np.concatenate(list(pool.map(lambda part: self._cache().states(part), parts)))
 
     def names(
@@ -61,7 +62,7 @@ class ListPrompts:
             ]
             return self._likelihoods(prompts, names, known)
 
-        with ThreadPoolExecutor(cores(self._jobs)) as pool:
+        with ThreadPoolExecutor(self._threads) as pool:
             return [each for part in pool.map(run, range(0, len(groups), GROUPS_AT_ONCE)) for each in part]
 
     def _cache(self) -> PrefixCache:
@@ -78,12 +79,12 @@ class ListPrompts:
             longer: dict[Tokens, list[tuple[float, Tokens, float]]] = {prompt: [] for prompt in found}
             rows = known.next_tokens([prompt + phrase for prompt, phrase, _ in beams])
             for (prompt, phrase, score), row in zip(beams, rows, strict=True):
-                if phrase and score + self._ends(row) > MIN_LOG_PROBABILITY:
+                if phrase and score + self._ends(row) > MIN_OF_WHOLE:
                     found[prompt].append(self.decoder.text(phrase).strip())
-                for token in np.flatnonzero(row > MIN_LOG_PROBABILITY + 1 - score).tolist() if width else ():
+                for token in np.flatnonzero(row > MIN_LOG_PROBABILITY - score).tolist() if width else ():
                     if _is_content(self.decoder, token, first=not phrase):
                         own, whole = score + float(row[token]), (*phrase, token)
-                        prior = max(float(self.prior[whole[0]]), MIN_LOG_PROBABILITY + 2)
+                        prior = max(float(self.prior[whole[0]]), MIN_PRIOR)
                         longer[prompt].append((PRIOR_WEIGHT * prior - own, whole, own))
             beams = [(p, phrase, own) for p in found for _, phrase, own in sorted(longer[p])[:width]]
         return found
