@@ -8,6 +8,7 @@ from threadpoolctl import threadpool_limits
 
 from taxograph import progress
 from taxograph.errors import InputError, some, warn
+from taxograph.induce.naming.vocabulary import load_vocabulary
 from taxograph.induce.topics.adaptive.branches import attach_branches, branches_of, set_rows
 from taxograph.induce.topics.adaptive.categories import seed_tree, sort_into
 from taxograph.induce.topics.adaptive.centroids import fit_stage
@@ -21,7 +22,7 @@ from taxograph.induce.topics.documents import Placements, place_corpus
 from taxograph.induce.topics.embeddings import GivenEmbeddings
 from taxograph.induce.topics.exemplars.fitting import index_of_space
 from taxograph.induce.topics.exemplars.index import ARTIFACT
-from taxograph.induce.topics.memory import release_memory, release_models
+from taxograph.induce.topics.memory import LARGE_SAMPLE, release_memory, release_models
 from taxograph.induce.topics.noise.boilerplate import boilerplate_of
 from taxograph.induce.topics.noise.cleaning import clean_sample
 from taxograph.induce.topics.router import Routed, Router, next_cluster
@@ -58,6 +59,8 @@ def _fitted(
     base: Taxonomy, descriptions: dict[str, str], sample: Sample, settings: AdaptiveSettings, jobs: int | None
 ) -> tuple[Taxonomy, Placements | None]:
     """The tree without documents, and where the sample's go. The space is freed before the next pass."""
+    if settings.namer is None and len(sample.texts) < LARGE_SAMPLE:  # A large run cannot spare the memory.
+        in_background(jobs, lambda: load_vocabulary().blends)  # A core is idle until the encoder starts.
     if base.artifacts:
         sample, clusters = routed_sample(base, sample, settings, jobs)
         space = space_of(sample, settings, jobs)

@@ -7,7 +7,6 @@ from scipy import sparse
 
 from taxograph import progress
 from taxograph.errors import InputError
-from taxograph.induce.naming.vocabulary import load_vocabulary
 from taxograph.induce.topics.adaptive.algebra import centred, neighbours, pca, ridge, smoothed, term_vectors
 from taxograph.induce.topics.adaptive.budget import (
     LONG,
@@ -23,7 +22,7 @@ from taxograph.induce.topics.adaptive.nouns import noun_terms
 from taxograph.induce.topics.adaptive.projection import TextProjection, parts_matrix, tfidf
 from taxograph.induce.topics.adaptive.settings import AdaptiveSettings
 from taxograph.induce.topics.embeddings import GivenEmbeddings
-from taxograph.induce.topics.memory import LARGE_SAMPLE, release_memory
+from taxograph.induce.topics.memory import release_memory
 from taxograph.induce.topics.sample import Sample
 from taxograph.terms.identification import corpus_language
 from taxograph.terms.languages import MIXED, primary
@@ -90,7 +89,6 @@ def learn_space(sample: Sample, settings: AdaptiveSettings, jobs: int | None) ->
             features, idf = _features(counts, vocabulary)
             is_noun = noun_terms(vocabulary, found, terms, primary(language))
             lsa = _lsa(features, encoder is not None, 0 if is_given else budget.lsa_weight)
-            _preload_namer(settings, len(texts))
         encodings = wait()
     release_memory(len(texts))
     with progress.stage("learning the space"):
@@ -143,12 +141,6 @@ def _lsa(features: sparse.csr_array, has_encoder: bool, weight: float) -> np.nda
     if not has_encoder:
         return term_vectors(features, JOINT_DIMENSIONS)
     return term_vectors(features, LSA_DIMENSIONS) if weight else np.zeros(0)
-
-
-def _preload_namer(settings: AdaptiveSettings, documents: int) -> None:
-    """While the encoder runs, rather than when all else waits for it. A large run cannot spare the memory."""
-    if settings.namer is None and documents < LARGE_SAMPLE:
-        _ = load_vocabulary().blends
 
 
 def _document_vectors(
