@@ -43,8 +43,11 @@ def add_headings(
             return encode(names)
         return ranker.vectors[[rows[name] for name in names]].astype(np.float32)
 
-    models = partial(short_list_models, ranker.jobs) if default_model and concepts.language == "en" else None
-    encoders = HeadingEncoders(encode, of_terms, ranker.encoder.count_tokens, models)
+    is_english = concepts.language == "en"
+    models = partial(short_list_models, ranker.jobs) if default_model and is_english else None
+    encoders = HeadingEncoders(
+        encode, of_terms, ranker.encoder.count_tokens, models, default_model and not is_english
+    )
     return with_headings(taxonomy, settings, encoders, namer)
 
 

@@ -10,7 +10,9 @@ from taxograph.errors import ModelError
 from taxograph.induce.hypernyms.headings import grouping, invention
 from taxograph.induce.naming.namer import HeadingNamer
 from taxograph.model.graph import reachable
+from taxograph.vectors.hub import MULTILINGUAL_ENCODER
 from taxograph.vectors.table import unit
+from tests.vectors.test_encoder import pretrained
 
 pytestmark = pytest.mark.usefixtures("encoder")
 
@@ -160,6 +162,17 @@ def test_codes_get_no_invented_sense(pattern, notes):
     found = tg.induce_hypernyms(sorted(codes))
     assert (len(found.terms), found.pairs()) == (len(codes), [])
     assert any("look like codes" in note for note in notes)
+
+
+def test_outside_english_words_that_the_encoder_does_not_know_get_no_heading(notes):
+    pretrained(MULTILINGUAL_ENCODER)
+    known = ["Gitarre", "Klavier", "Trompete", "Violine", "Flöte", "Fußball", "Tennis", "Basketball", "Golf"]
+    made_up = ["Schwurbe", "Knaftel", "Zwölmer", "Gnurre", "Plörkchen", "Drümsel"]
+    found = tg.induce_hypernyms([*known, *made_up], language="de", headings=["Musik", "Sport"])
+    parent = dict(found.pairs())
+    assert [parent.get(term) for term in ("Gitarre", "Klavier", "Tennis")] == ["Musik", "Musik", "Sport"]
+    assert sum(term in parent for term in made_up) <= 2
+    assert any("that the encoder does not know" in note for note in notes)
 
 
 def test_a_namer_writes_the_headings():

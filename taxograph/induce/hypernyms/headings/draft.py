@@ -30,10 +30,6 @@ class HeadingDraft:
             if term.id not in placed and term.id != self.root and not flatness.looks_like_code(term.name)
         ]
 
-    def count_unplaced(self) -> int:
-        """The loose terms that have gained neither a parent nor a child."""
-        return len({*self.loose()}.difference(*(edge[:2] for edge in self._added.values())))
-
     def term_called(self, name: Name, *, invented: bool) -> int:
         """The listed term with this name in any letter case and number, or else a new one."""
         self._by_key = self._by_key or {heading_key(term.name): term.id for term in self.terms.values()}

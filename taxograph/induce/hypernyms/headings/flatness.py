@@ -1,12 +1,17 @@
 """Whether a list holds its terms' parents, and which proposed edges to believe if it does not."""
 
+import random
 from collections import Counter
 from collections.abc import Callable, Sequence
 
+import numpy as np
+
 from taxograph.induce.hypernyms.ranker.scorer import SOURCE as RANKER
+from taxograph.induce.naming.alignment import Encode
 from taxograph.induce.naming.words import heading_key
 from taxograph.model import Edge, Taxonomy
 from taxograph.terms.noun_phrases import HEAD_FIRST
+from taxograph.vectors.table import unit
 
 # Of `parent_evidence`. Lists of leaves had up to .16, or .24 under a root, and whole hierarchies .28 or more.
 FLAT_BELOW, FLAT_BELOW_WITH_ROOT = 0.22, 0.25
@@ -18,7 +23,8 @@ HEADING_CHILDREN, HEADING_SCORE = 3, 0.42
 CHARACTERS_PER_TOKEN = 2.0  # Words have about five, brand names three, and codes fewer than this.
 COMPOUNDING = ("da", "de", "fi", "nl", "no", "sv", "ja", "zh")  # "Apfelsaft" ends in "Saft".
 MIN_VOWELS = 0.15  # Their share of a word's letters.
-TOKEN_SAMPLE = 500
+TOKEN_SAMPLE, SCRAMBLED_SAMPLE = 500, 100
+LIKE_SCRAMBLED = 0.75  # A cosine. Above it, few terms were nearest to their own heading.
 
 
 def is_flat(taxonomy: Taxonomy, *, root_listed: bool) -> bool:
@@ -80,6 +86,14 @@ def are_codes(names: Sequence[str], count_tokens: Callable[[Sequence[str]], list
         for name, tokens in zip(sample, count_tokens(sample), strict=True)
     )
     return 2 * codes > len(sample)
+
+
+def are_unknown(names: Sequence[str], vectors: np.ndarray, encode: Encode) -> np.ndarray:
+    """Which terms the multilingual encoder reads as it reads scrambled letters."""
+    chance = random.Random(0)
+    sample = [name.lower() for name in names[:: len(names) // SCRAMBLED_SAMPLE + 1]]
+    scrambled = encode(["".join(chance.sample(name, len(name))) for name in sample])
+    return vectors @ unit(scrambled.mean(axis=0)) > LIKE_SCRAMBLED
 
 
 def _is_no_word(name: str) -> bool:

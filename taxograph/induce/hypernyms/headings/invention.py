@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from taxograph import progress
-from taxograph.errors import ModelError, plural
+from taxograph.errors import ModelError, plural, some
 from taxograph.induce.hypernyms.headings import flatness
 from taxograph.induce.hypernyms.headings.draft import HeadingDraft
 from taxograph.induce.hypernyms.headings.methods import ByEncoder, ByPrompts
@@ -19,7 +19,7 @@ from taxograph.model import Taxonomy
 
 MIN_TERMS = 8  # Fewer are read at a glance, and too few to tell a family from chance.
 ISOLATED_SHARE = 0.6  # Of the terms, without any edge. Below it, most have a listed parent that was missed.
-MANY_LEFT = 0.3  # The share of terms without any heading that is worth a message.
+UNALPHABETIC = ("ja", "ko", "zh")  # Their characters keep their meaning in any order.
 MAX_UNDIVIDED = 30  # Terms under one of the user's headings.
 MAX_SHORT_LIST = 500  # Terms without a parent. The language model takes about 40 ms of CPU for each.
 
@@ -41,6 +41,7 @@ class HeadingEncoders(NamedTuple):
     of_terms: Encode
     count_tokens: Callable[[Sequence[str]], list[int]]
     for_short_list: Callable[[], ShortListModels] | None = None  # Loads them, where they suit the list.
+    is_multilingual: bool = False  # The default one, which does not know many words on their own.
 
 
 def with_headings(
@@ -74,8 +75,6 @@ def with_headings(
         _arrange(draft, settings, context, encoders, invent=invent)
     if invented := sum(term.invented for term in draft.terms.values()):
         progress.note(f"Invented {plural(invented, 'heading')}; --no-invent-headings turns that off")
-        if (left := draft.count_unplaced()) > MANY_LEFT * len(names):
-            progress.note(f"No heading fits {plural(left, 'term')}, which the encoder may not know")
     elif invent and not settings.given and len(names) >= MIN_TERMS:
         progress.note("The terms without a parent are too few or too unlike to be given headings")
     return draft.finished(attach_all=settings.attach_all)
@@ -97,6 +96,8 @@ def _arrange(
 ) -> None:
     given = list(dict.fromkeys(draft.term_called(Name(name), invented=False) for name in settings.given))
     loose = [term for term in draft.loose() if term not in given]
+    if encoders.is_multilingual and len(loose) >= MIN_TERMS and context.language not in UNALPHABETIC:
+        loose = _known(draft, loose, encoders)
     if not loose:
         return
     method = _method([draft.terms[term].name for term in loose], context, encoders)
@@ -116,6 +117,17 @@ def _arrange(
             taken = [term.name for term in draft.terms.values() if term.id not in free]
             top = method.invent(rows, None if above is None else draft.terms[above].name, taken)
             _add(draft, top, loose, above)
+
+
+def _known(draft: HeadingDraft, terms: list[int], encoders: HeadingEncoders) -> list[int]:
+    """Words that mean nothing to the encoder would form a group, and get a heading that fits none."""
+    names = [draft.terms[term].name for term in terms]
+    unknown = flatness.are_unknown(names, encoders.of_terms(names), encoders.of_texts)
+    if left := [name for name, is_unknown in zip(names, unknown, strict=True) if is_unknown]:
+        progress.note(
+            f"No heading for {plural(len(left), 'term')} that the encoder does not know: {some(left)}"
+        )
+    return [term for term, is_unknown in zip(terms, unknown, strict=True) if not is_unknown]
 
 
 def _method(names: list[str], context: HeadingContext, encoders: HeadingEncoders) -> ByEncoder | ByPrompts:
