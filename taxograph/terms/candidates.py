@@ -8,7 +8,8 @@ from functools import lru_cache
 from taxograph.model import Shard
 from taxograph.model.privacy import mask_personal_details
 from taxograph.terms.acronyms import find_acronyms
-from taxograph.terms.hearst import DEFINITION, Pair, find_pairs, glossary_entry, head_parts
+from taxograph.terms.definitions import glossary_entry
+from taxograph.terms.hearst import DEFINITION, Pair, find_pairs, head_parts
 from taxograph.terms.languages import articles
 from taxograph.terms.noun_phrases import HEAD_FIRST, noun_phrases, role, truecased
 from taxograph.terms.singular import noun_lemmatizer
@@ -61,6 +62,15 @@ class CorpusCounts:
 def term_key(term: str, language: str) -> str:
     """The same for a term's plurals, capitals and hyphens."""
     return "".join(_word_key(word, language) for word in split_words(term))
+
+
+def are_namesakes(written: str, usual: str, *, is_first: bool) -> bool:
+    """Whether two spellings differ as "GAS" and "gas" do. A sentence's first word has a capital anyway."""
+    if " " in written or " " in usual:
+        return False
+    if usual.isupper() and not written.removesuffix("s").isupper():
+        return True
+    return written.islower() != usual.islower() and not (is_first and written[1:] == written[1:].lower())
 
 
 @lru_cache(maxsize=200_000)

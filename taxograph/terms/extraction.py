@@ -30,10 +30,10 @@ HYPERNYM_WEIGHT, DEFINED_BONUS = 0.6, 0.7  # Having kinds or a definition says m
 MIN_INDEPENDENT, MIN_NOMINAL = 0.15, 0.12  # Shares of its occurrences; below them it is a modifier or a verb.
 SHORTLIST_FACTOR = 4
 # Everyday words take the room that the field's established terms leave, within these shares of the list.
-EVERYDAY_SHARES = 0.12, 0.32
+EVERYDAY_SHARES = 0.09, 0.32
 ESTABLISHED_DOCUMENTS = 10
 HEAD_WEIGHT = 0.5  # Among them, for heading many other terms.
-PARENT_BONUS = 1.2
+PARENT_BONUS = 1.7
 MIN_EXPANSION_SHARE = 0.5  # An acronym joins only its usual expansion.
 
 # Adjectives that judge, count or compare, and so make no kind of thing.
@@ -89,7 +89,7 @@ def _select(
 
     likely = best(scores, scores.__getitem__, SHORTLIST_FACTOR * count)
     kinds = Counter(head for term in likely for head in heads(term))
-    everyday = {term for term in likely if _general_count(term.name, language)}
+    everyday = {term for term in likely if general_count(term.name, language)}
     others = [term for term in likely if term not in everyday]
     least, most = (int(share * count) for share in EVERYDAY_SHARES)
     room = count - sum(term.documents >= ESTABLISHED_DOCUMENTS for term in others)
@@ -101,13 +101,14 @@ def _select(
     parents = {term_key(term.name, language) for term in kept + others[: count // 2]}
 
     def with_bonus(term: MinedTerm) -> float:
-        stated = counts.candidates.get(term_key(term.name, language), TermCandidate()).hypernyms
+        found = counts.candidates.get(term_key(term.name, language), TermCandidate())
+        stated = found.hypernyms if found.definition or found.as_hyponym > 1 else set()
         return scores[term] + PARENT_BONUS * (not parents.isdisjoint(heads(term) | stated))
 
     return best(kept + best(others, with_bonus, count - len(kept)), scores.__getitem__, count)
 
 
-def _general_count(name: str, language: str) -> int:
+def general_count(name: str, language: str) -> int:
     """How often WordNet's tagged text has this word; 0 for a phrase or a name."""
     is_word = language == "en" and name.islower() and " " not in name
     return sum(load_wordnet().usage(name).values()) if is_word else 0
@@ -200,7 +201,7 @@ def termhood(
         score -= UNTYPED_NAME_PENALTY
     if len(words) > 1 or is_joined:
         return score + PHRASE_BONUS
-    general = _general_count(name, language)
+    general = general_count(name, language)
     keyness = (candidate.occurrences + 1) / (corpus_words + 1) / ((general + 0.1) / GENERAL_WORDS)
     return score + KEYNESS_WEIGHT * min(0.0, math.log(keyness / FULL_KEYNESS))
 

@@ -5,11 +5,11 @@ from collections.abc import Container, Iterator
 from functools import lru_cache
 from typing import NamedTuple
 
+from taxograph.terms.definitions import MAX_SENTENCE, genus, glossary_entry
 from taxograph.terms.languages import articles, primary
 from taxograph.terms.noun_phrases import HEAD_FIRST, phrase_after, phrase_before, truecased
 from taxograph.terms.tokens import clean, split_sentences, split_words
 
-MAX_SENTENCE = 1000  # Characters; longer stretches are tables or code.
 DEFINITION = "definition"
 
 
@@ -48,15 +48,7 @@ _CUES = {
     ),
     "nl": _Cues("zoals|waaronder|vooral|met name", "(?:en|of) andere", "is een(?: soort)?", "en of"),
 }
-# "Pascal: (After Blaise Pascal) 1. A programming language"
-_HEADWORD = re.compile(
-    r"\s*([^:,;()\n]{1,60}):\s+(?:1\. )?(?:\((?:[^()]|\([^()]*\))*\),? |/[^/]{1,40}/,? )*(?:1\. )?"
-)
-_GENUS_OPENING = re.compile(
-    r"(?:(?:An?|The|Any|One of the|Any of (?:several|various|the)) )?"
-    r"(?:(?:\w+ )?(?:kind|type|form|sort|class|family|series|variety|branch) of )?"
-)
-MAX_HEADWORD_WORDS = 5
+_POSSESSIVES = ("my", "your", "our", "their", "his", "its")
 _ASIDE = re.compile(r" \([^()]*\)$")
 EMPTY_HEAD = re.compile(
     r"\b(?:approach|aspect|case|class|collection|example|factor|family|form|group|instance|issue|kind|list|lot"
@@ -84,31 +76,11 @@ def find_pairs(text: str, language: str = "en", *, definitions: bool = False) ->
             found += [Pair(*pair, sentence) for match in matches for pair in _around(match, language)]
     for pair in found:
         # One letter is an initial, as in "Dennis Ritchie: Dennis M. Ritchie".
-        is_new = len(pair.hypernym.rpartition(" ")[2]) > 1 and pair.hypernym.lower() != pair.hyponym.lower()
+        is_word = len(pair.hypernym.rpartition(" ")[2]) > 1
+        # A cookie is no kind of "HTTP cookie".
+        is_new = is_word and pair.hyponym.lower() not in head_parts(pair.hypernym.lower(), language)
         if pair.hyponym and is_new and not EMPTY_HEAD.search(pair.hypernym):
             yield pair
-
-
-class GlossaryEntry(NamedTuple):
-    headword: str
-    definition: str  # Its first sentence.
-    genus: str  # What the definition says that it is a kind of; may be empty.
-
-
-def glossary_entry(text: str) -> GlossaryEntry | None:
-    """For a document that opens like "Pascal: A programming language"."""
-    if not (entry := _HEADWORD.match(text[:MAX_SENTENCE])) or len(entry[1].split()) > MAX_HEADWORD_WORDS:
-        return None
-    first = split_sentences(text[entry.end() : MAX_SENTENCE])[0].split("\n")[0]
-    definition = " ".join(first.split())
-    words = truecased(split_words(definition), "en")
-    opening = _GENUS_OPENING.match(definition)
-    skipped = len(opening[0].split()) if opening else 0
-    # After the colon of a title or a subject line there is no article.
-    if not skipped and (not definition.endswith(".") or entry[1].lower() in ("re", "fw", "fwd", "subject")):
-        return None
-    genus = phrase_after(["a", *words[skipped:]], "en")[0]
-    return GlossaryEntry(" ".join(entry[1].split()), definition, genus)
 
 
 def head_parts(phrase: str, language: str = "en") -> list[str]:
@@ -149,9 +121,11 @@ def _around(match: re.Match[str], language: str) -> list[tuple[str, str, str]]:
         # In "the goal of parsing is a tree", the subject is not "parsing".
         opens_clause = start == 0 or before[start - 1] in (",", ";", ":", "that")
         # "The system is a flexible package" speaks of one system, not of the kind.
-        is_particular = before[start : start + 1] == ["the"] and subject.islower() and " " not in subject
-        is_definition = opens_clause and not is_particular
-        return [(subject, phrase_after(after, language)[0], DEFINITION)] if is_definition else []
+        determiner = "".join(before[start : start + 1])
+        is_particular = determiner in _POSSESSIVES or (
+            determiner == "the" and subject.isalpha() and subject.islower()
+        )
+        return [(subject, genus(after, language), DEFINITION)] if opens_clause and not is_particular else []
     hypernym = phrase_before(match["inside"].split() if kind == "inside" else before, language)[0]
     pattern = "such ... as" if kind == "inside" else match[0].lower()
     return [(item, hypernym, pattern) for item in _list_after(after, language)]
@@ -163,8 +137,10 @@ def _list_after(words: list[str], language: str) -> list[str]:
     items: list[str] = []
     closed = False
     while (found := phrase_after(words, language))[0]:
-        items.append(found[0])
         words = words[found[1] :]
+        if words[:1] == ["of"]:  # The item is not "Internet", but "Internet of Things".
+            break
+        items.append(found[0])
         if words[:1] == ["("] and ")" in words:
             words = words[words.index(")") + 1 :]
         if closed or not words or words[0] in (".", ")", ";") or "etc" in words[:2]:

@@ -25,7 +25,9 @@ def role(word: str, language: str) -> str:
         is_stop_word(word, language) and (len(word) < 2 or not word.isupper())
     ):
         return "break"
-    if word == "I" or ("/" in word and all(is_stop_word(part, language) for part in word.split("/"))):
+    if word in ("I", "e.g", "i.e") or (
+        "/" in word and all(is_stop_word(part, language) for part in word.split("/"))
+    ):
         return "break"
     if language != "en" or (word != lower and "-" not in word):
         return "noun"
@@ -74,6 +76,8 @@ def noun_phrases(words: Sequence[str], language: str) -> Iterator[tuple[int, int
         kind = role(word, language)
         if kind != "noun" and at == start and at and _is_noun_here(words, at, language):
             kind = "noun"
+        if kind == "modifier" and end == at > start and _is_gerund(words[at : at + 2], language):
+            kind = "noun"
         if kind == "noun" and not (end > start and _starts_clause(words[at : at + 2], language)):
             end = at + 1
         elif (kind != "modifier" and not _joins(words, at, language)) or (
@@ -103,6 +107,13 @@ def _is_noun_here(words: Sequence[str], at: int, language: str) -> bool:
     )
 
 
+def _is_gerund(words: Sequence[str], language: str) -> bool:
+    """After a noun: "question answering, ..." or "disk operating system"."""
+    if language != "en" or len(words) < 2 or not words[0].endswith("ing"):
+        return False
+    return words[1] in (",", ".", "(", ")", "and") or bool(load_wordnet().senses(" ".join(words)))
+
+
 def phrase_before(words: Sequence[str], language: str) -> tuple[str, int]:
     """The noun phrase that ends `words`, and where it starts."""
     start, end = [(0, 0), *noun_phrases(words, language)][-1]
@@ -111,7 +122,11 @@ def phrase_before(words: Sequence[str], language: str) -> tuple[str, int]:
 
 def phrase_after(words: Sequence[str], language: str) -> tuple[str, int]:
     """The noun phrase that starts `words`, and where it ends."""
-    heads = ((a, b) for a, b in noun_phrases(words, language) if not _is_attributive(words[b - 1], language))
+    heads = (
+        (a, b)
+        for a, b in noun_phrases(words, language)
+        if not _is_attributive(words[b - 1], language) or _is_gerund(words[b - 1 : b + 1], language)
+    )
     start, end = next(heads, (0, 0))
     # It may come after an article and other modifiers: "a simple, portable language".
     before = words[bool(words) and words[0].lower().removesuffix("'") in articles(language) : start]
@@ -149,4 +164,6 @@ def _starts_clause(words: Sequence[str], language: str) -> bool:
     usage = load_wordnet().usage(words[0])
     if words[1] in articles(language):
         return usage["verb"] > 0
+    if _is_gerund(words, language):
+        return False
     return words[0].endswith("ing") and words[1].isalpha() and usage["verb"] > VERB_ODDS * usage["noun"]

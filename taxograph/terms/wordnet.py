@@ -1,7 +1,7 @@
 """WordNet 3.0's nouns, and each word's usual part of speech. Words are lower case, with spaces."""
 
 from collections.abc import Iterator, Mapping
-from functools import cache, cached_property
+from functools import cache, cached_property, lru_cache
 from pathlib import Path
 from typing import NamedTuple
 
@@ -43,6 +43,7 @@ class WordNet:
         self.names = arrays["names"]  # Each synset's first word.
         self.sense_links = self.links("senses")
         self.hypernym_links = self.links("hypernyms")
+        self.usage = lru_cache(maxsize=100_000)(self._usage)
 
     def _lines(self, name: str) -> list[str]:
         return self._arrays[name].tobytes().decode().split("\n")
@@ -92,7 +93,7 @@ class WordNet:
                     order.append(above)
         return steps
 
-    def usage(self, word: str) -> dict[str, int]:
+    def _usage(self, word: str) -> Mapping[str, int]:
         """How often the word's entry is used as each part of speech; 0 where it is never one."""
         return {
             part: max((int(uses[self.row[base]]) for base in self.bases(word, part)), default=0)

@@ -72,3 +72,25 @@ def test_a_phrase_is_cut_down_toward_its_head():
     assert known_term("large neural networks", {"networks", "neural networks", "large"}) == "neural networks"
     assert known_term("pomme de terre", {"pomme", "terre"}, "fr") == "pomme"
     assert known_term("neural networks", {"neural"}) is None
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Zorb is a successor to Blip.",
+        "Zorb: An extension of the Blip language.",
+        "Our contribution is a parser.",
+        "Zorb: Learning To Parse Without Trees.",
+        "Knuth: Donald Knuth.",
+        "RIP: Raster image processor.",
+        "cookie: An HTTP cookie.",
+        "We study networks such as Internet of Things.",
+    ],
+)
+def test_a_relation_a_title_or_another_name_is_no_kind(text):
+    assert pairs(text, definitions=True) == []
+
+
+def test_a_gerund_can_end_a_phrase():
+    found = pairs("There are tasks such as question answering and translation.")
+    assert found == [("question answering", "tasks"), ("translation", "tasks")]

@@ -1,12 +1,12 @@
 """Parents for mined terms of which the corpus states none: their heads, and WordNet's hypernyms.
 
 Everyday nouns cluster poorly, since each has many senses. As in Castanet (Stoica, Hearst and Richardson
-2007), each takes the sense that fits the corpus, and a synset becomes a heading where several paths meet.
+2007), each takes the sense that fits the corpus, and a hypernym that several share becomes a heading.
 """
 
 import math
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 
 from taxograph import progress
@@ -20,11 +20,10 @@ from taxograph.terms.singular import singular
 from taxograph.terms.wordnet import Links, WordNet, load_wordnet
 
 HEAD_SCORE, WORDNET_SCORE = 0.7, 0.5  # So that review comes to them in about the right order.
-SENSES = 6
+MAX_SENSES = 5  # With more, the wrong one is chosen more often than not.
 COMMON_USES = 3  # WordNet counts a surname once or twice.
 MIN_SENSE_SHARE = 0.33  # Of the probability; a word whose sense is less clear stays without a parent.
 GLOSS_WEIGHT = 0.8  # Of a sense's mean log frequency of gloss words in the corpus, against its log rank.
-MAX_STEPS = 3  # Further up, a hypernym says little.
 MIN_DEPTH = 3  # Above this are only "entity", "abstraction" and their like.
 
 
@@ -64,21 +63,13 @@ class _Builder:
         for term in self.taxonomy.terms:
             frequencies.update(dict.fromkeys(map(singular, term.name.lower().split()), term.frequency or 0))
         glosses = self.wordnet.links("definitions")
-        senses = {term.id: _sense(term.name, frequencies, self.wordnet, glosses) for term in self._loose()}
-        paths = {id: list(_path(sense, self.wordnet)) for id, sense in senses.items() if sense is not None}
-        while paths:  # Each round places the headings that the one before made.
-            passing = Counter(synset for path in paths.values() for synset in path[:MAX_STEPS])
-            above: dict[int, list[int]] = {}
-            for id, path in paths.items():
-                if found := self._hypernym(id, path, passing):
-                    parent, rest = found
-                    self._link(
-                        self.terms[id], parent, WORDNET_SCORE, "wordnet", "WordNet has it under the parent"
-                    )
-                    if parent.invented and parent.id not in paths and parent.id not in self.edges:
-                        above.setdefault(parent.id, rest)
-            paths = {id: path for id, path in above.items() if id not in senses}
-            senses |= dict.fromkeys(paths)
+        senses = {term: _sense(term.name, frequencies, self.wordnet, glosses) for term in self._loose()}
+        names = {term: _hypernym(sense, self.wordnet) for term, sense in senses.items() if sense is not None}
+        shared = Counter(names.values())
+        for term, name in names.items():
+            parent = name and (self._listed(name) or (self._heading(name) if shared[name] > 1 else None))
+            if parent and parent.id != term.id:
+                self._link(term, parent, WORDNET_SCORE, "wordnet", "WordNet has it under the parent")
 
     def add_root(self) -> None:
         """The tops of the branches go under the root, if the user named one."""
@@ -86,17 +77,6 @@ class _Builder:
             tops = {*self.taxonomy.children, *(edge.parent for edge in self.edges.values())}
             for term in (term for term in self._loose() if term.id in tops):
                 self.edges[term.id] = Edge(term.id, root, None, "root", evidence=("it heads a branch",))
-
-    def _hypernym(
-        self, id: int, path: list[int], passing: Mapping[int, int]
-    ) -> tuple[Term, list[int]] | None:
-        """The nearest that is listed or shared, and the path above it."""
-        for step, synset in enumerate(path[:MAX_STEPS], 1):
-            name = self.wordnet.name(synset)
-            parent = self._listed(name) or (self._heading(name) if passing[synset] > 1 else None)
-            if parent and parent.id != id:
-                return parent, path[step:]
-        return None
 
     def _loose(self) -> list[Term]:
         placed = {*self.taxonomy.parents, *self.edges, self.taxonomy.root}
@@ -130,9 +110,10 @@ def _has_head(words: list[str]) -> bool:
 
 def _sense(name: str, frequencies: Mapping[str, int], wordnet: WordNet, glosses: Links) -> int | None:
     """A common sense whose gloss and hypernyms are in the corpus's own words (Lesk 1986)."""
-    senses = wordnet.senses(name.lower())[:SENSES]
-    if not name.islower() and " " not in name:
-        return None  # A name, such as Motif or Java, seldom means what the word does.
+    senses = wordnet.senses(name.lower())
+    # A name, such as Motif or Java, seldom means what the word does.
+    if len(senses) > MAX_SENSES or (not name.islower() and " " not in name):
+        return None
 
     def fit(rank: int) -> float:
         words = [word for noun in glosses.of(senses[rank]) for word in wordnet.words[noun].split()]
@@ -146,6 +127,12 @@ def _sense(name: str, frequencies: Mapping[str, int], wordnet: WordNet, glosses:
     return senses[odds.index(max(odds))] if odds and max(odds) >= MIN_SENSE_SHARE * sum(odds) else None
 
 
-def _path(synset: int, wordnet: WordNet) -> Iterator[int]:
-    while (above := wordnet.hypernyms(synset)) and len(wordnet.ancestors(synset := above[0])) > MIN_DEPTH:
-        yield synset
+def _hypernym(synset: int, wordnet: WordNet) -> str | None:
+    """Its name, if a reader would take that in the same sense."""
+    for above in wordnet.hypernyms(synset):
+        if (
+            wordnet.senses(name := wordnet.name(above))[0] == above
+            and len(wordnet.ancestors(above)) > MIN_DEPTH
+        ):
+            return name
+    return None

@@ -1,7 +1,7 @@
 """What a corpus states about is-a pairs of listed terms, and how that counts as evidence."""
 
 import math
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from taxograph import progress
@@ -9,7 +9,7 @@ from taxograph.induce.hypernyms.concepts import Concepts, Proposal
 from taxograph.model import Corpus, Edge, Shard
 from taxograph.model.privacy import mask_personal_details
 from taxograph.parallel import Runner
-from taxograph.terms.candidates import distinct_pairs, term_key
+from taxograph.terms.candidates import are_namesakes, distinct_pairs, term_key
 from taxograph.terms.extraction import MinedTerm
 from taxograph.terms.hearst import DEFINITION, Pair, head_parts
 from taxograph.terms.noun_phrases import is_noun_phrase
@@ -17,6 +17,8 @@ from taxograph.terms.noun_phrases import is_noun_phrase
 SENTENCES = 2  # Kept for each pair.
 EXCERPT, LEAD_IN = 300, 40  # Characters.
 DEFINITION_ODDS, PATTERN_ODDS = 3.5, 2.0  # Log odds that a first sentence of each kind adds; set by hand.
+MIN_GLOSSARY_SHARE = 0.25  # Of the documents, that open with a definition.
+MIN_LOWER_CASE_SHARE = 0.1  # Of a glossary's headwords; with fewer, it capitalises them all.
 MIN_ODDS = 0.1  # A pair that is stated more often the other way round still joins the shortlist.
 
 
@@ -55,7 +57,8 @@ def find_statements(
         if not is_noun_phrase(other, language) or (parent := _head(other, numbers, child, language)) is None:
             continue
         found[child, parent] = Statement(1, 0, [f"{other} ({name})"])
-    parts = runner.map(_shard_statements, corpus.shards(), numbers, language)
+    spellings = {term_key(name, language): name for term in mined for name in (*term.alt_names, term.name)}
+    parts = runner.map(_shard_statements, corpus.shards(), numbers, spellings, language)
     for part in progress.track(parts, "patterns"):
         for pair, statement in part.items():
             found.setdefault(pair, Statement()).add(statement)
@@ -87,9 +90,11 @@ def with_statements(proposal: Proposal, statements: Statements) -> Proposal:
     return Proposal(quoting(proposal.edges), quoting(candidates))
 
 
-def _shard_statements(shard: Shard, numbers: Mapping[str, int], language: str) -> Statements:
+def _shard_statements(
+    shard: Shard, numbers: Mapping[str, int], spellings: Mapping[str, str], language: str
+) -> Statements:
     found: Statements = {}
-    for pair in distinct_pairs([record.text for record in shard.read()], language):
+    for pair in _trusted_pairs([record.text for record in shard.read()], spellings, language):
         # What holds of "wild dogs" need not hold of dogs, but a kind of "large animal" is an animal.
         child = numbers.get(term_key(pair.hyponym, language))
         if child is not None and (parent := _head(pair.hypernym, numbers, child, language)) is not None:
@@ -98,6 +103,26 @@ def _shard_statements(shard: Shard, numbers: Mapping[str, int], language: str) -
                 Statement(defines, not defines, [_excerpt(pair)])
             )
     return found
+
+
+def _trusted_pairs(texts: list[str], spellings: Mapping[str, str], language: str) -> Iterator[Pair]:
+    """Without titles that look like glossary entries, and names that are spelled like a term.
+
+    `spellings` has the corpus's usual one for each mined term's key.
+    """
+    pairs = distinct_pairs(texts, language)
+    entries = {pair for pair in pairs if pair.sentence.startswith(f"{pair.hyponym}: ")}
+    is_glossary = len(entries) > MIN_GLOSSARY_SHARE * len(texts)
+    capitals_tell = sum(pair.hyponym.islower() for pair in entries) > MIN_LOWER_CASE_SHARE * len(entries)
+    for pair in pairs:
+        name, rest = pair.hyponym, pair.sentence.removeprefix(pair.hyponym)
+        # A title defines only what it names: "Zorb: A Benchmark", but not "Dark matter: a review".
+        is_named = " " not in name and rest.lower().startswith((": a ", ": an "))
+        if pair in entries and not (is_glossary or is_named or name[0].islower()):
+            continue
+        is_first = rest != pair.sentence and not (is_glossary and capitals_tell)
+        if not are_namesakes(name, spellings.get(term_key(name, language), name), is_first=is_first):
+            yield pair
 
 
 def _head(phrase: str, numbers: Mapping[str, int], child: int, language: str) -> int | None:
