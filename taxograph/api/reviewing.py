@@ -27,7 +27,8 @@ class Proposals:
         self._interval = max(MIN_VERDICTS, len(taxonomy.terms) // TERMS_PER_VERDICT)
         self._reranker: Reranker | None = None
         self._suggestions: Mapping[int, list[Suggestion]] = {}
-        self._verdicts = 0  # At the last ranking.
+        self._resumed = any(edge.status == "accepted" for edge in taxonomy.edges)
+        self._verdicts = -self._interval if self._resumed else 0  # At the last ranking.
 
     def revised(self, doubt: Doubt, verdicts: int) -> Doubt:
         """`verdicts` counts the edits of this review, and falls with each undo."""
@@ -54,7 +55,10 @@ class Proposals:
 
         self._verdicts, self._reranker = verdicts, self._reranker or Reranker()
         try:
-            self._suggestions = self._reranker.suggest(self._current(), top=CHOICES + 1) if verdicts else {}
+            has_verdicts = verdicts or self._resumed
+            self._suggestions = (
+                self._reranker.suggest(self._current(), top=CHOICES + 1) if has_verdicts else {}
+            )
         except ModelError as error:
             self._active = False
             warn(f"The proposals will not follow your verdicts: {error}")
