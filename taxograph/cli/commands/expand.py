@@ -1,5 +1,6 @@
 """`taxograph expand`."""
 
+from dataclasses import replace
 from typing import Any
 
 import click
@@ -30,10 +31,12 @@ def command(name: str, terms: str, apply: bool, store: str | None, **settings: A
     import json
 
     with tg.open_store(store) as opened:
-        placements = tg.expand(opened.load(name, artifacts=False, documents=False), terms, **settings)
+        # Runners-up and their evidence are most of a large taxonomy's memory, and play no part.
+        taxonomy = replace(opened.load(name, artifacts=False, documents=False), candidates=())
+        placements = tg.expand(taxonomy, terms, **settings)
         stop_if_dry_run(settings["llm"])
         if apply:
-            opened.change(name, lambda taxonomy: tg.add_placements(taxonomy, placements))
+            opened.change(name, lambda stored: tg.add_placements(stored, placements))
     for each in placements:
         click.echo(
             json.dumps(each._asdict() | {"parents": [p._asdict() for p in each.parents]}, ensure_ascii=False)
