@@ -3,13 +3,16 @@
 python -m scripts.train_ranker FOLDER               # writes the weights into the package
 python -m scripts.train_ranker FOLDER --validate 0  # holds out a fold of the sources: 0, 1 or 2
 
+Add `--bi-encoder CHECKPOINTS`, from `train_bi_encoder`, for the networks that see the bi-encoder.
 The model card lists the files that FOLDER must hold.
 """
 
 import argparse
 import random
+import shutil
 from collections import Counter, defaultdict
 from collections.abc import Callable, Sequence
+from functools import partial
 from pathlib import Path
 
 import numpy as np
@@ -22,10 +25,17 @@ from scripts.leak_filter import reported_terms
 from scripts.term_lists import TermList, branch_lists, derived_lists, mixed_lists
 from scripts.train_projection import encoded, train_projection
 from scripts.training_examples import LabelledList
+from taxograph.induce.hypernyms.ranker import bi_encoder
 from taxograph.induce.hypernyms.ranker.multilingual import SpaceMap
 from taxograph.induce.hypernyms.ranker.projection import ParentProjection
 from taxograph.induce.hypernyms.ranker.rounds import second_round
-from taxograph.induce.hypernyms.ranker.weights import PROBE, Weights, save_weights
+from taxograph.induce.hypernyms.ranker.weights import (
+    BI_ENCODER_NETWORKS,
+    PROBE,
+    Networks,
+    Weights,
+    save_weights,
+)
 from taxograph.induce.hypernyms.selection import choose, cut_off
 from taxograph.vectors.encoder import DEFAULT_ENCODER, MULTILINGUAL_ENCODER, load_encoder
 
@@ -40,19 +50,19 @@ ANCHORS, ANCHOR_CHARACTERS = 7000, 25  # English terms that both encoders read, 
 CUT_OFF_SHARES = (0.3, 0.4, 0.5, 0.6)
 
 
-def cached(name: str) -> Encode:
-    encoder, vectors = load_encoder(name), {}
+def cached(uncached: Encode) -> Encode:
+    vectors = {}
 
     def encode(texts: list[str]) -> np.ndarray:
         new = sorted(set(texts) - vectors.keys())
-        vectors.update(zip(new, encoder.encode(new).astype(np.float16), strict=True))
+        vectors.update(zip(new, uncached(new).astype(np.float16), strict=True))
         return np.array([vectors[text] for text in texts], np.float32)
 
     return encode
 
 
-def fit_projections(lists: Sequence[TermList], encode: Encode) -> list[ParentProjection]:
-    """One without each fold, then one on everything.
+def fit_projections(lists: Sequence[TermList], encode: Encode, count: int) -> list[ParentProjection]:
+    """One without each fold, then, if `count` asks for it, one on everything.
 
     The networks learn from the first kind, and so trust the projection as far as it deserves on new subjects.
     """
@@ -60,7 +70,7 @@ def fit_projections(lists: Sequence[TermList], encode: Encode) -> list[ParentPro
     lists = [each for each in lists if each.language == "en" and each.source not in (WORDNET, MASKED_WORDNET)]
     kept = [each for each in lists if each.source not in REPETITIVE or rng.random() < REPETITIVE_SHARE]
     examples = [encoded(each, encode) for each in kept]
-    return [train_projection([e for e in examples if e.fold != fold]) for fold in range(len(FOLDS) + 1)]
+    return [train_projection([e for e in examples if e.fold != fold]) for fold in range(count)]
 
 
 def fit_space_map(lists: Sequence[TermList], english: Encode, multilingual: Encode) -> SpaceMap:
@@ -108,6 +118,30 @@ def labelled(
     return [one(terms) for terms in lists]
 
 
+def labelled_with_bi_encoder(
+    lists: Sequence[TermList], projections: Sequence[ParentProjection], english: Encode, checkpoints: Path
+) -> list[LabelledList]:
+    """The English lists, each through the checkpoint that has not seen its fold."""
+    found = []
+    for fold, projection in enumerate(projections):
+        model = bi_encoder.load_bi_encoder(checkpoints / f"without-fold-{fold}.npz")
+        encode = cached(partial(model.encode, jobs=1))
+        found += [
+            LabelledList(terms, lambda written, _: english(written), projection, (model, encode))
+            for terms in lists
+            if (terms.fold, terms.language) == (fold, "en")
+        ]
+    return found
+
+
+def fit_networks(lists: Sequence[LabelledList]) -> Networks:
+    first = train_networks.first_network(lists)
+    priors = train_networks.priors(lists, first)
+    return Networks(
+        first, train_networks.second_network(lists, priors), train_networks.guided_network(lists, priors)
+    )
+
+
 def validate(lists: Sequence[LabelledList], fold: int) -> None:
     """Edge F1 on the fold's English branches, for each cut-off share, after training on the other folds."""
     training = [each for each in lists if each.terms.fold != fold]
@@ -132,26 +166,27 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__, formatter_class=argparse.RawTextHelpFormatter)
     parser.add_argument("folder", type=Path)
     parser.add_argument("--validate", type=int, choices=range(len(FOLDS)))
+    parser.add_argument("--bi-encoder", type=Path, metavar="CHECKPOINTS")
     arguments = parser.parse_args()
-    golds, encoders = (
-        reported_terms(arguments.folder),
-        (cached(DEFAULT_ENCODER), cached(MULTILINGUAL_ENCODER)),
-    )
+    golds, english = reported_terms(arguments.folder), cached(load_encoder(DEFAULT_ENCODER).encode)
     branches = branch_lists(hierarchies(arguments.folder), golds)
     more = branch_lists(projection_hierarchies(arguments.folder), golds)
-    projections, space_map = fit_projections(branches + more, encoders[0]), fit_space_map(branches, *encoders)
-    lists = labelled(network_lists(branches, golds), projections, space_map, *encoders)
+    projections = fit_projections(branches + more, english, len(FOLDS) + (not arguments.bi_encoder))
+    terms = network_lists(branches, golds)
+    if arguments.bi_encoder:
+        lists = labelled_with_bi_encoder(terms, projections, english, arguments.bi_encoder)
+    else:
+        multilingual = cached(load_encoder(MULTILINGUAL_ENCODER).encode)
+        space_map = fit_space_map(branches, english, multilingual)
+        lists = labelled(terms, projections, space_map, english, multilingual)
     if arguments.validate is not None:
         validate(lists, arguments.validate)
-        return
-    first = train_networks.first_network(lists)
-    priors = train_networks.priors(lists, first)
-    second, guided = (
-        train_networks.second_network(lists, priors),
-        train_networks.guided_network(lists, priors),
-    )
-    probes = np.vstack([encode([PROBE]) for encode in encoders])
-    save_weights(Weights(first, second, guided, projections[-1], space_map, probes))
+    elif arguments.bi_encoder:
+        np.savez_compressed(BI_ENCODER_NETWORKS, **fit_networks(lists).arrays())
+        shutil.copyfile(arguments.bi_encoder / "final.npz", bi_encoder.FILE)
+    else:
+        probes = np.vstack([english([PROBE]), multilingual([PROBE])])
+        save_weights(Weights(fit_networks(lists), projections[-1], space_map, probes))
 
 
 if __name__ == "__main__":

@@ -10,6 +10,8 @@ from scripts.term_lists import TermList
 from taxograph.induce.hypernyms.cognates import as_english
 from taxograph.induce.hypernyms.concepts import gather
 from taxograph.induce.hypernyms.phrases import Phrase, lemmas
+from taxograph.induce.hypernyms.ranker.bi_encoder import BiEncoder
+from taxograph.induce.hypernyms.ranker.bi_encoder_features import BiEncoderFeatures
 from taxograph.induce.hypernyms.ranker.context import FeatureContext
 from taxograph.induce.hypernyms.ranker.definition_features import definition_features
 from taxograph.induce.hypernyms.ranker.embeddings import ListEmbeddings
@@ -31,7 +33,14 @@ def masked(phrases: Sequence[Phrase]) -> list[Phrase]:
 
 
 class LabelledList:
-    def __init__(self, terms: TermList, encode: Encode, projection: ParentProjection | None) -> None:
+    def __init__(
+        self,
+        terms: TermList,
+        encode: Encode,
+        projection: ParentProjection | None,
+        bi_encoder: tuple[BiEncoder, Callable[[list[str]], np.ndarray]] | None = None,
+    ) -> None:
+        """`bi_encoder` comes with a cache of its `encode`."""
         concepts = gather(terms.names, terms.root, terms.language)
         phrases, size = as_english(concepts.phrases, terms.language), len(concepts.phrases)
         number = {name: row for row, spellings in enumerate(concepts.spellings) for name in spellings}
@@ -46,6 +55,11 @@ class LabelledList:
         space = ListEmbeddings(encode([p.text for p in concepts.phrases], [p.text for p in phrases]), size)
         self.terms = terms
         self.context = FeatureContext(lexical, space, projection, concepts.root, terms.language == "en")
+        if bi_encoder:
+            model, fine_tuned = bi_encoder
+            self.context.bi_encoder = BiEncoderFeatures(
+                model.pairs(fine_tuned([p.text for p in phrases]), size)
+            )
         self.gold, self.hidden = np.zeros((2, size, size), bool)
         for matrix, pairs in ((self.gold, terms.pairs), (self.hidden, terms.hidden)):
             for child, parent in pairs:

@@ -43,6 +43,16 @@ def encoder():
 
 
 @pytest.fixture(scope="session")
+def bi_encoder():
+    from taxograph.induce.hypernyms.ranker.bi_encoder import load_bi_encoder
+
+    try:
+        return load_bi_encoder()
+    except ModelError as error:
+        unavailable(str(error))
+
+
+@pytest.fixture(scope="session")
 def decoder():
     from taxograph.vectors.decoder import load_decoder
 

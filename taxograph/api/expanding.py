@@ -12,7 +12,6 @@ from taxograph.llm.model import LanguageModel
 from taxograph.llm.parents import parent_scorer
 from taxograph.model import Taxonomy
 from taxograph.read.terms import read_term_table
-from taxograph.vectors.encoder import default_encoder, load_encoder
 from taxograph.vectors.protocol import Encoder
 
 
@@ -35,7 +34,7 @@ def expand(
     rows = read_term_table(terms, column=column, encoding=encoding)
     check_terms(names := [row.name for row in rows])
     definitions = {row.name: row.definition for row in rows if row.definition}
-    ranker = Ranker(load_encoder(encoder or default_encoder(language_of(taxonomy))), jobs)
+    ranker = Ranker(encoder, language_of(taxonomy), jobs)
     return place_terms(taxonomy, names, definitions, ranker, scorer, top)
 
 

@@ -20,8 +20,7 @@ from taxograph.induce.hypernyms.concepts import Concepts, assemble, check_langua
 from taxograph.induce.hypernyms.corpus_vectors import corpus_vectors
 from taxograph.induce.hypernyms.guidance import Guidance
 from taxograph.induce.hypernyms.headings.invention import HeadingSettings
-from taxograph.induce.hypernyms.lexical_headings import with_lexical_parents
-from taxograph.induce.hypernyms.mined import with_details, without_guesses
+from taxograph.induce.hypernyms.mined import with_details, with_mined_edges
 from taxograph.induce.hypernyms.protocol import ParentScorer
 from taxograph.induce.hypernyms.ranker.scorer import Ranker
 from taxograph.induce.hypernyms.settings import HypernymSettings
@@ -103,12 +102,12 @@ def induce_hypernyms(
     documents = None if corpus is None else read(corpus)
     language = _language(language, rows, documents)
     # Loaded now, so that a missing model is reported before a corpus is read.
-    encodes = kind == "encoder" and method != "strings"
+    ranker = Ranker(encoder, language, jobs, keep_vectors=True) if method == "ranker" else None
+    encodes = kind == "encoder" and method not in ("ranker", "strings")
     model = load_encoder(encoder or default_encoder(language)) if encodes else None
     table = read_word2vec(vectors) if vectors is not None and kind == "file" else None
     found = _gather(rows, _read_known(known, encoding), documents, root, language, settings, jobs, scheduler)
     concepts, guidance, mined, statements = found
-    ranker = Ranker(model, jobs, keep_vectors=True) if model and method == "ranker" else None
     if ranker:
         proposal = induction.propose(concepts, ranker, scorer, statements, guidance, settings.cut_off)
     else:
@@ -124,24 +123,19 @@ def induce_hypernyms(
     provenance = _provenance(settings, concepts, encoder, params)
     taxonomy = assemble(concepts, proposal, provenance, guidance.definitions, attach_all=attach_all)
     taxonomy = with_details(taxonomy, mined) if mined else taxonomy
-    if mined and settings.cut_off is None:
-        taxonomy = without_guesses(taxonomy)
-        # A caller who says how headings are to be made gets those.
-        if language == "en" and method == "ranker" and not (given or namer or llm):
-            taxonomy = with_lexical_parents(taxonomy, invent=invent_headings is not False)
-            invent_headings = False
     if ranker:
         wanted = HeadingSettings(
-            invent=True if mined and invent_headings is None else invent_headings,
+            invent=invent_headings,
             given=given,
-            keep_edges=bool(mined) or min_score is not None,
+            keep_edges=min_score is not None,
             root_listed=root is not None and any(fold(row.name) == fold(root) for row in rows or ()),
             attach_all=attach_all,
             seed=seed,
         )
-        taxonomy = add_headings(
-            taxonomy, wanted, concepts, ranker, default_model=not encoder, namer=group_namer(namer, llm)
-        )
+        namer = group_namer(namer, llm)
+        if mined:
+            taxonomy, wanted = with_mined_edges(taxonomy, wanted, has_namer=namer is not None)
+        taxonomy = add_headings(taxonomy, wanted, concepts, ranker, default_model=not encoder, namer=namer)
     taxonomy = with_sources(taxonomy, terms, corpus, known, headings, vectors)
     if documents is None:
         return taxonomy

@@ -7,7 +7,6 @@ from taxograph.induce.hypernyms.expansion import Suggestion, language_of
 from taxograph.induce.hypernyms.ranker.scorer import Ranker
 from taxograph.induce.hypernyms.reranking import Reranking
 from taxograph.model import Taxonomy
-from taxograph.vectors.encoder import default_encoder, load_encoder
 from taxograph.vectors.protocol import Encoder
 
 
@@ -29,6 +28,5 @@ class Reranker:
         if top < 1:
             raise SettingsError(f"top is {top}; give 1 or more")
         if self._reranking is None:
-            encoder = load_encoder(self._encoder or default_encoder(language_of(taxonomy)))
-            self._reranking = Reranking(Ranker(encoder, self._jobs))
+            self._reranking = Reranking(Ranker(self._encoder, language_of(taxonomy), self._jobs))
         return self._reranking.suggest(taxonomy, top)

@@ -6,6 +6,7 @@ import taxograph as tg
 from taxograph.api.demo import pypi_topics
 from taxograph.errors import ModelError
 from taxograph.induce.hypernyms.ranker import embeddings, neighbours, pair_features, rounds, string_features
+from taxograph.vectors.hub import DEFAULT_ENCODER
 
 pytestmark = pytest.mark.usefixtures("encoder")
 GOLD = pypi_topics()
@@ -14,7 +15,9 @@ TERMS = [term.name for term in GOLD.terms]
 
 
 def edge_f1():
-    found = set(tg.induce_hypernyms(TERMS, root="Topic", invent_headings=False).pairs())
+    found = set(
+        tg.induce_hypernyms(TERMS, root="Topic", invent_headings=False, encoder=DEFAULT_ENCODER).pairs()
+    )
     return 2 * len(found & set(GOLD.pairs())) / (len(found) + len(GOLD.edges))
 
 
@@ -24,12 +27,17 @@ def test_the_ranker_stays_above_a_floor_that_the_first_round_alone_misses(monkey
     assert whole > FLOOR > edge_f1()
 
 
+def test_a_vague_root_does_not_draw_the_terms_that_the_models_do_not_know(bi_encoder):
+    parents = [parent for _, parent in tg.induce_hypernyms(TERMS, root="Topic").pairs()]
+    assert parents.count("Topic") < len(TERMS) / 3
+
+
 def test_the_economies_of_long_lists_barely_change_the_result(monkeypatch):
-    plain = set(tg.induce_hypernyms(TERMS, root="Topic").pairs())
+    plain = set(tg.induce_hypernyms(TERMS, root="Topic", encoder=DEFAULT_ENCODER).pairs())
     monkeypatch.setattr(embeddings, "LONG_LIST", 0)
     monkeypatch.setattr(string_features, "PIECE", 70)
     monkeypatch.setattr(neighbours, "ROWS", 50)
-    assert len(plain ^ set(tg.induce_hypernyms(TERMS, root="Topic").pairs())) <= 4
+    assert len(plain ^ set(tg.induce_hypernyms(TERMS, root="Topic", encoder=DEFAULT_ENCODER).pairs())) <= 4
 
 
 def test_weights_refuse_features_in_another_order(monkeypatch):

@@ -6,6 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
+from taxograph.induce.hypernyms.ranker.bi_encoder_features import BiEncoderFeatures
 from taxograph.induce.hypernyms.ranker.embeddings import LONG_LIST, NEIGHBOURS, ListEmbeddings
 from taxograph.induce.hypernyms.ranker.lexical import LexicalFeatures
 from taxograph.induce.hypernyms.ranker.neighbours import nearest
@@ -40,7 +41,10 @@ REVERSED_LINKS = (
 )  # Also tell that the parent is the child's hyponym.
 DENSITY_NEIGHBOURS, HUB_NEIGHBOURS = 10, 4
 LIST_SIZES = 3, 1000  # The range seen in training.
-AVERAGED = ("best head", "best ancestor", "best inside", "best projection", "nearest")
+AVERAGED = (
+    *("best head", "best ancestor", "best inside", "best projection", "nearest"),
+    *("bi-encoder has children", "bi-encoder best logit", "bi-encoder best probability"),
+)
 
 
 @dataclass
@@ -51,6 +55,7 @@ class FeatureContext:
     root: int | None
     english: bool = True
     stated: Matrix | None = None  # What a corpus adds to the log odds of each (child, parent) pair.
+    bi_encoder: BiEncoderFeatures | None = None
 
     def __post_init__(self) -> None:
         space = self.embeddings
@@ -118,13 +123,14 @@ class FeatureContext:
             "neighbourhood cosine": space.cosine_with(partial(space.neighbourhood, "wide")),
             "generality margin": self.generality - self.generality[:eligible].max(),
         }
+        features |= self.bi_encoder.of_terms() if self.bi_encoder else {}
         return {name: column.astype(np.float32) for name, column in features.items()}
 
     @cached_property
     def list_features(self) -> dict[str, float]:
         """Means over the whole list tell one that holds its terms' parents from a list of leaves."""
-        listed = slice(self.eligible)
-        return {f"mean {name}": self.term_features[name][listed].mean() for name in AVERAGED} | {
+        listed, terms = slice(self.eligible), self.term_features
+        return {f"mean {name}": terms[name][listed].mean() for name in AVERAGED if name in terms} | {
             "spread of generality": self.generality[listed].std(),
             "cohesion": float(np.linalg.norm(self.embeddings.mean)),
             "list size": np.log(np.clip(self.eligible, *LIST_SIZES)),

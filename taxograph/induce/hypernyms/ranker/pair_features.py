@@ -11,11 +11,13 @@ from taxograph.induce.hypernyms.ranker.projection import INVERSE_TEMPERATURE
 from taxograph.induce.hypernyms.ranker.sparse import gather, row_products
 from taxograph.induce.hypernyms.ranker.table import Columns, FeatureTable, margin
 
-SHORTLIST, LINKED = 28, 6
+SHORTLIST, LINKED, BI_ENCODED = 28, 6, 12
 
 
 def pair_table(context: FeatureContext) -> FeatureTable:
     sources = [context.linked[:, :LINKED], context.projected_parents, context.embeddings.neighbours]
+    if context.bi_encoder:
+        sources.insert(1, context.bi_encoder.parents[:, :BI_ENCODED])
     shortlist = np.concatenate(
         [
             context.shortlist(rows, [each[rows] for each in sources], SHORTLIST)
@@ -32,6 +34,7 @@ def pair_features(context: FeatureContext, rows: np.ndarray, shortlist: np.ndarr
         _similarity(context, rows, shortlist)
         | _projection(context, rows, shortlist)
         | _lexical(context, rows, shortlist)
+        | (context.bi_encoder.of_pairs(rows, shortlist) if context.bi_encoder else {})
     )
 
 

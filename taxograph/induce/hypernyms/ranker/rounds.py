@@ -12,6 +12,9 @@ from taxograph.induce.hypernyms.ranker.sparse import Matrix, from_table, gather
 from taxograph.induce.hypernyms.ranker.table import FeatureTable
 
 MIN_PROBABILITY = 0.01  # Less is not passed on, which keeps the second round's matrices sparse.
+# Training has many lists of leaves under a root, so terms that the models do not know lean to it. In a
+# hierarchy of this size only one term in twenty hangs there.
+DEEP_LIST, ROOT_ODDS = 100, 0.4
 FIRST_ROUND_WEIGHT = 0.3  # The blend is steadier than either round on held-out sources.
 
 
@@ -47,6 +50,9 @@ def rank(context: FeatureContext, table: FeatureTable, network: Network, start: 
         if context.stated is not None:
             scores += gather(context.stated, rows, table.shortlist[rows])
         found[rows] = probabilities(scores)
+        if context.bi_encoder and context.eligible >= DEEP_LIST:
+            odds = np.where(table.shortlist[rows] == context.root, np.float32(ROOT_ODDS), 1)
+            found[rows] *= odds / (1 - found[rows] * (1 - odds))
 
     list(context.mapper(fill, [start + rows for rows in blocks(context.size - start)]))
     if context.root is not None:

@@ -8,26 +8,30 @@ import numpy as np
 from threadpoolctl import threadpool_limits
 
 from taxograph import progress
+from taxograph.errors import ModelError, warn
 from taxograph.induce.hypernyms.cognates import as_english
 from taxograph.induce.hypernyms.phrases import Phrase, lemmas
 from taxograph.induce.hypernyms.protocol import ScoringRequest
 from taxograph.induce.hypernyms.ranked import RankedParents
+from taxograph.induce.hypernyms.ranker.bi_encoder import MAX_TERMS, MIN_TERMS, load_bi_encoder
+from taxograph.induce.hypernyms.ranker.bi_encoder_features import BiEncoderFeatures
 from taxograph.induce.hypernyms.ranker.context import FeatureContext
 from taxograph.induce.hypernyms.ranker.definition_features import definition_features
 from taxograph.induce.hypernyms.ranker.embeddings import LONG_LIST, ListEmbeddings
 from taxograph.induce.hypernyms.ranker.evidence import EdgeEvidence
 from taxograph.induce.hypernyms.ranker.known_edges import edge_matrix, rank_with_known
 from taxograph.induce.hypernyms.ranker.lexical import LexicalFeatures
-from taxograph.induce.hypernyms.ranker.neighbours import blocks, threaded
+from taxograph.induce.hypernyms.ranker.neighbours import Mapper, blocks, threaded
 from taxograph.induce.hypernyms.ranker.pair_features import pair_table
 from taxograph.induce.hypernyms.ranker.projection import ParentProjection
 from taxograph.induce.hypernyms.ranker.rounds import ScoredShortlist, rank, second_round
 from taxograph.induce.hypernyms.ranker.sparse import Matrix
 from taxograph.induce.hypernyms.ranker.string_features import string_features
-from taxograph.induce.hypernyms.ranker.weights import PROBE, load_weights
+from taxograph.induce.hypernyms.ranker.weights import PROBE, Networks, load_bi_encoder_networks, load_weights
 from taxograph.induce.hypernyms.ranker.wordnet_features import wordnet_features
 from taxograph.parallel import cores
-from taxograph.vectors.encoder import TextEncoder, load_encoder
+from taxograph.vectors.encoder import TextEncoder, default_encoder, load_encoder
+from taxograph.vectors.protocol import Encoder
 
 SOURCE = "ranker"
 
@@ -37,13 +41,23 @@ class FirstRound(NamedTuple):
 
     context: FeatureContext
     ranking: ScoredShortlist
+    networks: Networks
 
 
 class Ranker:
     """A `ParentScorer` that shortlists parents, and scores them with small networks."""
 
-    def __init__(self, encoder: TextEncoder, jobs: int | None = None, *, keep_vectors: bool = False) -> None:
-        self.encoder, self.jobs, self.keep_vectors = encoder, jobs, keep_vectors
+    def __init__(
+        self,
+        encoder: str | Encoder | None,
+        language: str,
+        jobs: int | None = None,
+        *,
+        keep_vectors: bool = False,
+    ) -> None:
+        """A caller who names an `encoder` gets no other."""
+        self.encoder, self._is_default = load_encoder(encoder or default_encoder(language)), not encoder
+        self.jobs, self.keep_vectors = jobs, keep_vectors
         self.vectors: np.ndarray | None = None  # If kept: the encoder's own, of the last request's terms.
 
     def score(self, request: ScoringRequest) -> RankedParents:
@@ -68,8 +82,10 @@ class Ranker:
         with threadpool_limits(1), ThreadPoolExecutor(1) as pool:
             lexical = pool.submit(_lexical_features, request, english)
             vectors, projection = self._encode(request.phrases, english)
+            mapper = threaded(cores(self.jobs), trim=len(vectors) > LONG_LIST)
+            bi_encoder = self._bi_encoder_features(request, mapper)
+            networks = load_bi_encoder_networks() if bi_encoder else load_weights().networks
             with progress.stage("features"):
-                mapper = threaded(cores(self.jobs), trim=len(vectors) > LONG_LIST)
                 space = ListEmbeddings(vectors, request.eligible, mapper)
                 context = FeatureContext(
                     lexical.result(),
@@ -78,8 +94,24 @@ class Ranker:
                     request.root,
                     request.language == "en",
                     _stated(request),
+                    bi_encoder,
                 )
-                return FirstRound(context, rank(context, pair_table(context), load_weights().first))
+                return FirstRound(context, rank(context, pair_table(context), networks.first), networks)
+
+    def _bi_encoder_features(self, request: ScoringRequest, mapper: Mapper) -> BiEncoderFeatures | None:
+        if (
+            not self._is_default
+            or request.language != "en"
+            or not MIN_TERMS <= len(request.phrases) <= MAX_TERMS
+        ):
+            return None
+        try:
+            model = load_bi_encoder()
+        except ModelError as error:
+            warn(f"Parents are ranked less well, without the bi-encoder. {error}")
+            return None
+        vectors = model.encode([phrase.text for phrase in request.phrases], self.jobs)
+        return BiEncoderFeatures(model.pairs(vectors, request.eligible, mapper))
 
     def _encode(
         self, phrases: Sequence[Phrase], english: Sequence[Phrase]
@@ -96,16 +128,16 @@ class Ranker:
         return vectors, weights.projection if default or multilingual else None
 
     def second_round(self, request: ScoringRequest, first: FirstRound) -> RankedParents:
-        context, weights = first.context, load_weights()
+        context, networks = first.context, first.networks
         with threadpool_limits(1), progress.stage("ranking"):
             rejected = edge_matrix(request.rejected, context.size)
             prior = first.ranking.without(rejected).matrix()
             if request.known or context.eligible < context.size:
                 ranking = rank_with_known(
-                    context, prior, edge_matrix(request.known, context.size), weights.guided
+                    context, prior, edge_matrix(request.known, context.size), networks.guided
                 )
             else:
-                ranking = second_round(context, prior, weights.second)
+                ranking = second_round(context, prior, networks.second)
             return _best_first(context, ranking.without(rejected), request)
 
 
