@@ -13,13 +13,14 @@ from taxograph.model import Edge, Taxonomy
 from taxograph.terms.noun_phrases import HEAD_FIRST
 from taxograph.vectors.table import unit
 
-# Of `parent_evidence`. Lists of leaves had up to .16, or .24 under a root, and whole hierarchies .28 or more.
-FLAT_BELOW, FLAT_BELOW_WITH_ROOT = 0.22, 0.25
+# Of `parent_evidence`. Lists of leaves had up to .16, or .26 under a root, and most hierarchies .28 or more.
+FLAT_BELOW, FLAT_BELOW_WITH_ROOT = 0.22, 0.275
 # A list that holds its own root mostly holds its other parents too, even where the ranker misses them.
 FLAT_BELOW_WITH_LISTED_ROOT = 0.02
 SURE = 0.65  # In a flat list, a lower score mostly marks a sibling.
 # A listed term that several others choose as their parent is the user's own heading.
 HEADING_CHILDREN, HEADING_SCORE = 3, 0.42
+ROOT_RAISES = 0.1  # Both scores. Given a root, the ranker expects every term to have a parent.
 CHARACTERS_PER_TOKEN = 2.0  # Words have about five, brand names three, and codes fewer than this.
 COMPOUNDING = ("da", "de", "fi", "nl", "no", "sv", "ja", "zh")  # "Apfelsaft" ends in "Saft".
 MIN_VOWELS = 0.15  # Their share of a word's letters.
@@ -59,14 +60,16 @@ def is_attested(edge: Edge) -> bool:
 
 def credible_edges(taxonomy: Taxonomy) -> list[Edge]:
     """Of a flat list. Edges to the root are among them."""
-    likely = [edge for edge in taxonomy.edges if (edge.score or 0) >= HEADING_SCORE]
+    raised = 0 if taxonomy.root is None else ROOT_RAISES
+    to_heading, sure = HEADING_SCORE + raised, SURE + raised
+    likely = [edge for edge in taxonomy.edges if (edge.score or 0) >= to_heading]
     children = Counter(edge.parent for edge in likely)
     return [
         edge
         for edge in taxonomy.edges
         if is_attested(edge)
         or edge.parent == taxonomy.root
-        or (edge.score or 0) >= (HEADING_SCORE if children[edge.parent] >= HEADING_CHILDREN else SURE)
+        or (edge.score or 0) >= (to_heading if children[edge.parent] >= HEADING_CHILDREN else sure)
     ]
 
 
