@@ -14,6 +14,7 @@ from benchmarks.measure import DATA, table
 from taxograph.induce.hypernyms.phrases import parse
 from taxograph.model import Edge, Taxonomy, Term, fold
 from taxograph.model.graph import adjacency, depths, reachable
+from taxograph.vectors.hub import DEFAULT_ENCODER
 
 Pairs = set[tuple[str, str]]
 GOLD = DATA / "gold"
@@ -89,6 +90,7 @@ def ranker() -> None:
                     "gold": name,
                     "ranker": score(name, default.pairs()),
                     "--attach-all": score(name, attached.pairs()),
+                    "without the bi-encoder": score(name, induced(name, encoder=DEFAULT_ENCODER).pairs()),
                     "head rule": score(name, head_rule(name)),
                 }
             )

@@ -18,7 +18,7 @@ from taxograph.terms.languages import is_stop_word
 from taxograph.write.sheet import write_sheet
 
 HEADWORDS, TERMS, MAX_WORDS = 300, 2000, 4
-EDGES, SHEET_SEED = 100, 2028
+EDGES, SHEET_SEED = 100, 2029
 
 
 def entries() -> list[tuple[str, str]]:
