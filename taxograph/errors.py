@@ -14,6 +14,7 @@ _SWITCHES = {
     "dry_run",
     "force",
     "header",
+    "new_versions",
     "normalize",
     "owl",
     "replace",

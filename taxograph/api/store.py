@@ -110,12 +110,22 @@ class Store:
                 ) from error
             raise
 
-    def save_mentions(self, name: str, documents: Iterable[TaggedDocument], *, replace: bool = False) -> int:
+    def save_mentions(
+        self,
+        name: str,
+        documents: Iterable[TaggedDocument],
+        *,
+        replace: bool = False,
+        new_versions: bool = False,
+    ) -> int:
         """Stores which terms each document mentions, all or nothing, and counts the documents.
 
-        They may come from a generator of any length. With `replace`, all other documents lose their mentions.
+        They may come from a generator of any length. With `replace`, all other documents lose their mentions;
+        with `new_versions`, those that have the id of one of these.
         """
-        return mentions.save_mentions(self.engine, name, documents, replace=replace)
+        return mentions.save_mentions(
+            self.engine, name, documents, replace=replace, new_versions=new_versions
+        )
 
     def mention_writer(self, name: str) -> mentions.MentionWriter:
         """`save_mentions` in steps, for documents that have another use too: `record`, `save`, `close`."""

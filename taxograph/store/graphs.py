@@ -187,6 +187,12 @@ def save(
     old = read(engine, header, without=["MENTIONS"] if keeps_mentions else [])
     result = combine(replace_fields(old.taxonomy, mentions=()), taxonomy) if combine else taxonomy
     _store(engine, old, result, replacing=True, created=created)
+    absent = {each.name for each in old.taxonomy.mentions} - {each.name for each in result.mentions}
+    if combine and absent:
+        warn(
+            f"The new result lacks {plural(len(absent), 'tagged document')} ({some(sorted(absent))}); "
+            "to have their mentions again, run `taxograph tag` on them with --save"
+        )
     return result
 
 

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from contextlib import closing
 from itertools import chain, islice
 
-from taxograph.errors import ConflictError, InputError
+from taxograph.errors import ConflictError, InputError, some, warn
 from taxograph.model import TaggedDocument
 from taxograph.model.garbage import without_collection
 from taxograph.model.names import check_document_id
@@ -20,11 +20,13 @@ from taxograph.store.schema import Header
 BATCH_DOCUMENTS = 2000
 
 
-def save_mentions(engine: Engine, name: str, documents: Iterable[TaggedDocument], *, replace: bool) -> int:
+def save_mentions(
+    engine: Engine, name: str, documents: Iterable[TaggedDocument], *, replace: bool, new_versions: bool
+) -> int:
     with closing(MentionWriter(engine, name)) as writer:
         for _ in writer.record(documents):
             pass
-        return writer.save(replace=replace)
+        return writer.save(replace=replace, new_versions=new_versions)
 
 
 class MentionWriter:
@@ -50,12 +52,15 @@ class MentionWriter:
                 self._spool.write(json.dumps(self._columns(new)) + "\n")
             yield from batch
 
-    def save(self, *, replace: bool = False) -> int:
-        """Stores what was recorded, all or nothing, and counts the documents."""
+    def save(self, *, replace: bool = False, new_versions: bool = False) -> int:
+        """Stores what was recorded, all or nothing, and counts the documents.
+
+        Two corpora may share ids, so a stored document with another text stays, but for `new_versions`.
+        """
         engine, terms = self._engine, self._terms
 
         @without_collection()
-        def attempt() -> None:
+        def attempt() -> list[str]:
             now = graphs.find(engine, self._name)
             if now != self._header and (
                 now.id != self._header.id or len(engine.select(now, "Term", "id", terms)) < len(terms)
@@ -64,14 +69,31 @@ class MentionWriter:
                     f"Terms of {self._name!r} were removed while it was tagging; run it again"
                 )
             stored = engine.read(now, ["Document"])["Document"] if replace and now.documents else []
+            namesakes = self._namesakes(now) if now.documents and not replace else {}
             untagged = [row[0] for row in stored if row[0] not in self._documents]
+            untagged += namesakes if new_versions else ()
             del stored
-            self._spool.seek(0)
-            delta = Delta(tagged=map(MentionBatch._make, map(json.loads, self._spool)), untagged=untagged)
+            delta = Delta(tagged=self._batches(), untagged=untagged)
             engine.update(now._replace(revision=now.revision + 1), delta, now)
+            return [] if new_versions else sorted(set(namesakes.values()))
 
-        graphs.retrying(attempt)
+        if kept := graphs.retrying(attempt):
+            warn(
+                f"Stored documents with the same id and another text were kept too ({some(kept)}); "
+                "if yours are newer versions of them, run it again with --new-versions"
+            )
         return len(self._documents)
+
+    def _batches(self) -> Iterator[MentionBatch]:
+        self._spool.seek(0)
+        return map(MentionBatch._make, map(json.loads, self._spool))
+
+    def _namesakes(self, header: Header) -> dict[int, str]:
+        """The names of the stored documents that have a recorded one's name but not its text."""
+        rows = (
+            self._engine.select(header, "Document", "name", set(batch.names)) for batch in self._batches()
+        )
+        return {row[0]: row[1] for row in chain.from_iterable(rows) if row[0] not in self._documents}
 
     def close(self) -> None:
         self._spool.close()

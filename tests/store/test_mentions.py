@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from taxograph.errors import InputError
+from taxograph.errors import InputError, TaxographWarning
 from taxograph.model import Document, TaggedDocument, Taxonomy, Topic
 from tests.made_up import from_pairs
 
@@ -83,6 +83,21 @@ def test_saving_again_overwrites_those_documents_or_with_replace_all(tagged):
     assert mentions(tagged) == {("1", "feta"): 1, ("1", "food"): 1, ("2", "brie"): 1}
     tagged.save_mentions("kinds", TAGGED[1:2], replace=True)
     assert (mentions(tagged), documents(tagged), tagged.list()[0].documents) == ({("2", "brie"): 1}, 1, 1)
+
+
+def test_another_text_under_a_stored_id_is_kept_beside_it_unless_it_is_a_new_version(tagged):
+    changed = [TaggedDocument("2", "edited", (FETA,), (4,))]
+    with pytest.warns(TaxographWarning, match=r"another text were kept too \('2'\).*new_versions=True"):
+        tagged.save_mentions("kinds", changed)
+    assert {("2", "brie"), ("2", "feta")} < mentions(tagged).keys()
+    tagged.save_mentions("kinds", changed, new_versions=True)
+    assert mentions(tagged) == {("1", "brie"): 2, ("1", "feta"): 3, ("2", "feta"): 4}
+    assert documents(tagged) == 3
+
+
+def test_a_new_run_with_its_own_mentions_names_the_documents_that_it_lacks(tagged):
+    with pytest.warns(TaxographWarning, match=r"lacks 2 tagged documents \('2', '3'\)"):
+        tagged.save(replace(KINDS, mentions=tuple(TAGGED[:1])), "kinds", replace=True)
 
 
 def test_a_failure_midway_stores_nothing(tagged):

@@ -19,6 +19,9 @@ from taxograph.errors import plural
 @click.argument("name")
 @click.argument("documents")
 @click.option("--save", is_flag=True, help="Store them as (Document)-[:MENTIONS {count}]->(Term).")
+@click.option(
+    "--new-versions", is_flag=True, help="With --save, take the place of stored documents with the same ids."
+)
 @table_options
 @options.fields
 @options.store
@@ -28,6 +31,7 @@ def command(
     name: str,
     documents: str,
     save: bool,
+    new_versions: bool,
     output: str | None,
     count_by: tuple[str, ...],
     force: bool,
@@ -40,6 +44,8 @@ def command(
 
     DOCUMENTS is read as a corpus is; - is standard input.
     """
+    if new_versions and not save:
+        raise click.UsageError("--new-versions stores nothing by itself; give --save too")
     with tg.open_store(store) as opened, ExitStack() as stack:
         taxonomy = opened.load(name, artifacts=False, documents=False)
         corpus = tg.read_corpus(documents, **fields)
@@ -55,7 +61,7 @@ def command(
         else:
             sys.stdout.writelines(_json_lines(taxonomy, tagged))
         if save:
-            saved = writer.save()
+            saved = writer.save(new_versions=new_versions)
             click.echo(f"Stored the mentions of {plural(saved, 'document')} in {name!r}.", err=True)
 
 
