@@ -18,6 +18,7 @@ from taxograph.terms.tokens import clean, join_words, split_sentences, split_wor
 MAX_WORDS = 4
 MAX_CHARACTERS = 80
 DEFINITION_CHARACTERS = 300
+MIN_BOILERPLATE = 60  # Characters. A longer sentence that recurs was copied, and counts once.
 SMALL_CORPUS = 500  # In so few documents, both sides of any is-a statement are candidates.
 _BEFORE_NOUNS = {"of", "in", "on", "for", "with", "by", "from", "as", "each", "every", "any", "some", "this"}
 
@@ -83,10 +84,14 @@ def _word_key(word: str, language: str) -> str:
 def count_candidates(shard: Shard, language: str) -> CorpusCounts:
     texts = [clean(record.text) for record in shard.read()]
     counts, seen = CorpusCounts(), defaultdict[str, TermCandidate](TermCandidate)
+    read: set[str] = set()
     for text in dict.fromkeys(texts):
         counts.acronyms.update(set(find_acronyms(text)))
         keys: set[str] = set()
         for sentence in split_sentences(text):
+            if len(sentence) > MIN_BOILERPLATE and sentence in read:
+                continue
+            read.add(sentence)
             words = truecased(written := split_words(sentence), language)
             counts.words += len(words)
             keys.update(_count_phrases(words, written, seen, language))

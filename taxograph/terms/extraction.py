@@ -34,6 +34,7 @@ EVERYDAY_SHARES = 0.09, 0.32
 ESTABLISHED_DOCUMENTS = 10
 HEAD_WEIGHT = 0.5  # Among them, for heading many other terms.
 PARENT_BONUS = 1.7
+CORE_SHARE = 0.15  # Of the list: the commonest terms get that bonus anyway, since users look for them.
 MIN_EXPANSION_SHARE = 0.5  # An acronym joins only its usual expansion.
 
 # Adjectives that judge, count or compare, and so make no kind of thing.
@@ -99,11 +100,12 @@ def _select(
         max(least, min(most, room), count - len(others)),
     )
     parents = {term_key(term.name, language) for term in kept + others[: count // 2]}
+    core = set(best(others, lambda term: term.documents, int(CORE_SHARE * count)))
 
     def with_bonus(term: MinedTerm) -> float:
         found = counts.candidates.get(term_key(term.name, language), TermCandidate())
         stated = found.hypernyms if found.definition or found.as_hyponym > 1 else set()
-        return scores[term] + PARENT_BONUS * (not parents.isdisjoint(heads(term) | stated))
+        return scores[term] + PARENT_BONUS * (term in core or not parents.isdisjoint(heads(term) | stated))
 
     return best(kept + best(others, with_bonus, count - len(kept)), scores.__getitem__, count)
 

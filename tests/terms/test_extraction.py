@@ -83,3 +83,11 @@ def test_a_mined_taxonomy_is_linked_to_its_documents_and_can_do_without_their_te
 def test_pronouns_and_emphasis_are_no_terms():
     posts = [f"The reason I ask IS that YOU and/or the modem can NOT do it, post {n}." for n in range(4)]
     assert mine(posts).keys() <= {"reason", "modem", "post"}
+
+
+def test_a_paragraph_that_was_copied_makes_no_term():
+    copied = "This bundle holds the frobnak widgets that a large part of the quellar toolchain needs."
+    texts = [f"A parser for format {n}. {copied} The parser is fast." for n in range(12)]
+    names = mine(texts).keys()
+    assert "parser" in names
+    assert not {"frobnak widgets", "quellar toolchain"} & names

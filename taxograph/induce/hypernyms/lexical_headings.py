@@ -19,7 +19,7 @@ from taxograph.terms.noun_phrases import role
 from taxograph.terms.singular import singular
 from taxograph.terms.wordnet import Links, WordNet, load_wordnet
 
-HEAD_SCORE, WORDNET_SCORE = 0.7, 0.5  # So that review comes to them in about the right order.
+HEAD_SCORE, WORDNET_SCORE = 0.7, 0.3  # So that review comes to them in about the right order.
 MAX_SENSES = 5  # With more, the wrong one is chosen more often than not.
 COMMON_USES = 3  # WordNet counts a surname once or twice.
 MIN_SENSE_SHARE = 0.33  # Of the probability; a word whose sense is less clear stays without a parent.

@@ -86,7 +86,9 @@ def with_doubtful_parents(taxonomy: Taxonomy) -> Taxonomy:
 
     placed = {*taxonomy.parents, taxonomy.root}
     open_edges = (
-        edge for edge in taxonomy.candidates if edge.child not in placed and edge.status != "rejected"
+        edge
+        for edge in taxonomy.candidates
+        if edge.child not in placed and edge.score and edge.status != "rejected"
     )
     likely = sorted(((likelihood(edge), edge) for edge in open_edges), key=lambda each: -each[0])
     wanted = len(taxonomy.terms) - len(taxonomy.parents) - MAX_LOOSE_SHARE * len(taxonomy.terms)
