@@ -7,7 +7,7 @@ from typing import Any
 
 from taxograph import progress
 from taxograph.api.files import read_taxonomy
-from taxograph.errors import InputError, NotFoundError, SettingsError, did_you_mean, some
+from taxograph.errors import InputError, NotFoundError, SettingsError, did_you_mean, plural, some
 from taxograph.evaluate.comparison import comparing
 from taxograph.evaluate.gold import METRICS, GoldScores, score_edges, score_groupings
 from taxograph.evaluate.labels import LabelScores, score_labels
@@ -109,7 +109,7 @@ def _stored_labels(tree: Taxonomy, corpus: Corpus) -> list[tuple[str, ...]] | No
         paths[number] = record.labels
         found += 1
     if found and others:
-        progress.note(f"{others:,} documents of the corpus are not in the tree, and were left out.")
+        progress.note(f"Left out {plural(others, 'document')} of the corpus that the tree does not hold.")
     return paths if found else None
 
 

@@ -3,7 +3,7 @@
 from contextlib import suppress
 from typing import TYPE_CHECKING, NamedTuple
 
-from taxograph.errors import NotFoundError
+from taxograph.errors import NotFoundError, plural
 from taxograph.model import Cell, Edge, Label, Match, Note, Scope, Taxonomy, Term, fold, tidy
 
 if TYPE_CHECKING:
@@ -104,7 +104,7 @@ def _in_topics(taxonomy: Taxonomy, term: int) -> Explanation:
     topics = []
     for member in members:
         topic, ranking = taxonomy.topic[member.topic], taxonomy.topic_terms[member.topic]
-        reason = f"it is number {ranking.index(member) + 1:,} of that topic's {len(ranking):,} terms"
+        reason = f"it is number {ranking.index(member) + 1:,} of that topic's {plural(len(ranking), 'term')}"
         topics.append(
             Parent(topic.name, member.score, taxonomy.provenance.method, topic.status, 0, (reason,))
         )

@@ -154,7 +154,9 @@ def _language(given: str | None, rows: list[ListedTerm] | None, documents: Corpu
         found = corpus_language([record.text for record in islice(documents or (), LANGUAGE_SAMPLE)])
     if found in ("en", UNKNOWN):
         return "en"
-    progress.note(f"The terms are read as language {found!r}; --language changes that")
+    progress.note(
+        f"The terms are read as language {found!r}, where fewer parents are found; --language changes that"
+    )
     return found
 
 

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
-from taxograph.errors import NotFoundError, did_you_mean, some
+from taxograph.errors import NotFoundError, did_you_mean, plural, some
 from taxograph.model.graph import adjacency, depths
 from taxograph.model.names import fold, tidy
 from taxograph.model.rows import (
@@ -54,10 +54,10 @@ class Hierarchy:
 
     def __repr__(self) -> str:
         if self.topics:
-            sizes = f"{len(self.topics) - 1:,} topics, {len(self.documents):,} documents"
+            sizes = f"{plural(len(self.topics) - 1, 'topic')}, {plural(len(self.documents), 'document')}"
         else:
-            sizes = f"{len(self.edges):,} is-a edges"
-        return f"<Taxonomy: {len(self.terms):,} terms, {sizes}>"
+            sizes = f"{plural(len(self.edges), 'is-a edge')}"
+        return f"<Taxonomy: {plural(len(self.terms), 'term')}, {sizes}>"
 
     @cached_property
     def term(self) -> dict[int, Term]:

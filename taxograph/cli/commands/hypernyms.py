@@ -10,7 +10,7 @@ import taxograph as tg
 from taxograph.cli import options
 from taxograph.cli.llm_options import llm_options, stop_if_dry_run
 from taxograph.cli.saving import build_and_save
-from taxograph.errors import NotFoundError
+from taxograph.errors import NotFoundError, plural
 
 
 @click.command("hypernyms")
@@ -81,8 +81,6 @@ def command(terms: str | None, name: str | None, replace: bool, store: str | Non
 
     name, taxonomy = build_and_save(build, source=source, name=name, replace=replace, store=store)
     loose = sum(term.id not in taxonomy.parents and term.id != taxonomy.root for term in taxonomy.terms)
-    click.echo(
-        f"Stored {name!r}: {len(taxonomy.terms):,} terms, {len(taxonomy.edges):,} is-a edges, "
-        f"{loose:,} without a parent."
-    )
+    size, edges = plural(len(taxonomy.terms), "term"), plural(len(taxonomy.edges), "is-a edge")
+    click.echo(f"Stored {name!r}: {size}, {edges}, {loose:,} at the top.")
     click.echo(f"See it with: taxograph show {shlex.quote(name)}", err=True)

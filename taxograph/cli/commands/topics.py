@@ -10,6 +10,7 @@ from taxograph.cli.llm_options import llm_options, stop_if_dry_run
 from taxograph.cli.saving import build_and_save
 from taxograph.cli.taxogen_options import taxogen_options
 from taxograph.cli.tree import print_tree
+from taxograph.errors import plural
 
 if TYPE_CHECKING:
     from taxograph.model import Taxonomy
@@ -62,8 +63,9 @@ def command(
         build, source=corpus, name=name, replace=replace, store=store, corpus=documents
     )
     shortened = print_tree(tree, lines=80)
+    topics, size = plural(len(tree.topics) - 1, "topic"), plural(len(tree.documents), "document")
     click.echo(
-        f"Stored {name!r}: {len(tree.topics) - 1:,} topics, {len(tree.documents):,} documents."
+        f"Stored {name!r}: {topics}, {size}."
         + (f" See all of it with: taxograph show {name}" if shortened else ""),
         err=True,
     )

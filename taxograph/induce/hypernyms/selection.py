@@ -22,7 +22,8 @@ def select_edges(
     scores = ranked.scores * ranked.asked[:, None]
     if min_score is None:
         min_score = max(cut_off(scores[ranked.asked]), 0 if rooted else MIN_FOREST_CUT_OFF)
-        progress.note(f"Parents that score under {min_score:.2f} are left out; --min-score changes that")
+        if len(scores) > 2:
+            progress.note(f"Parents that score under {min_score:.2f} are left out; --min-score changes that")
     chosen = choose(ranked.parents, scores, min_score, known)
     is_chosen = np.arange(scores.shape[1]) == chosen[:, None]
     others = (scores >= MIN_RUNNER_UP) & ~is_chosen

@@ -149,7 +149,7 @@ def test_the_command_counts_terms_without_a_parent(cli):
     result = cli(
         "hypernyms", "-", "--method", "strings", "--root", "food", input="cheese\ngoat cheese\nbrie\n"
     )
-    assert "4 terms, 1 is-a edges, 2 without a parent" in result.stdout
+    assert "4 terms, 1 is-a edge, 2 at the top" in result.stdout
 
 
 def test_explain_gives_the_parent_and_why(cli, food):

@@ -6,6 +6,7 @@ from collections.abc import Callable, Sequence
 
 import numpy as np
 
+from taxograph.induce.hypernyms.ranker.rounds import DEEP_LIST
 from taxograph.induce.hypernyms.ranker.scorer import SOURCE as RANKER
 from taxograph.induce.naming.alignment import Encode
 from taxograph.induce.naming.words import heading_key
@@ -13,7 +14,7 @@ from taxograph.model import Edge, Taxonomy
 from taxograph.terms.noun_phrases import HEAD_FIRST
 from taxograph.vectors.table import unit
 
-# Of `parent_evidence`. Lists of leaves had up to .16, or .26 under a root, and most hierarchies .28 or more.
+# Of `parent_evidence`. Lists of leaves have up to .16 (long ones under a root .26), most hierarchies .28.
 FLAT_BELOW, FLAT_BELOW_WITH_ROOT = 0.22, 0.275
 # A list that holds its own root mostly holds its other parents too, even where the ranker misses them.
 FLAT_BELOW_WITH_LISTED_ROOT = 0.02
@@ -31,7 +32,8 @@ LIKE_SCRAMBLED = 0.75  # A cosine. Above it, few terms were nearest to their own
 def is_flat(taxonomy: Taxonomy, *, root_listed: bool) -> bool:
     if root_listed:
         return parent_evidence(taxonomy) < FLAT_BELOW_WITH_LISTED_ROOT
-    return parent_evidence(taxonomy) < (FLAT_BELOW if taxonomy.root is None else FLAT_BELOW_WITH_ROOT)
+    is_raised = taxonomy.root is not None and len(taxonomy.terms) >= DEEP_LIST  # By the root's lower odds.
+    return parent_evidence(taxonomy) < (FLAT_BELOW_WITH_ROOT if is_raised else FLAT_BELOW)
 
 
 def parent_evidence(taxonomy: Taxonomy) -> float:

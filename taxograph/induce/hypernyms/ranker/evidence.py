@@ -12,6 +12,7 @@ from taxograph.induce.hypernyms.ranker.sparse import gather, row_products
 EXPLAINED = 5  # Parents a term: the one chosen, its runners-up, and one to spare.
 MIN_SIGNAL = 0.05
 NEIGHBOURS = 8  # So near a term is worth naming as similar.
+MIN_PLACED = 0.3  # With a lower score, a term may well not end up under its best parent.
 CLOSE, RELATED = 0.55, 0.3  # Cosines, for the wording only.
 
 # For each kind of evidence, the first feature that is set gives the words.
@@ -44,10 +45,11 @@ class EdgeEvidence:
         context: FeatureContext,
         names: Sequence[str],
         parents: np.ndarray,
+        scores: np.ndarray,
         known: Sequence[tuple[int, int]],
     ) -> None:
         """`parents` has each term's candidates, best first."""
-        placed = parents[:, 0].copy()
+        placed = np.where(scores[:, 0] >= MIN_PLACED, parents[:, 0], -2)
         for child, parent in known:
             placed[child] = parent
         parts = context.mapper(

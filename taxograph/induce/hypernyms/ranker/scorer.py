@@ -160,5 +160,5 @@ def _stated(request: ScoringRequest) -> Matrix | None:
 def _best_first(context: FeatureContext, ranking: ScoredShortlist, request: ScoringRequest) -> RankedParents:
     order = np.argsort(-ranking.probabilities, axis=1, kind="stable")
     parents, scores = (np.take_along_axis(a, order, 1) for a in (ranking.shortlist, ranking.probabilities))
-    evidence = EdgeEvidence(context, request.terms, parents, request.known)
+    evidence = EdgeEvidence(context, request.terms, parents, scores, request.known)
     return RankedParents(request.children, parents, scores, lambda *pair: (SOURCE, None, evidence(*pair)))

@@ -8,7 +8,7 @@ from scipy import sparse
 from threadpoolctl import threadpool_limits
 
 from taxograph import progress
-from taxograph.errors import InputError, warn
+from taxograph.errors import InputError, plural, warn
 from taxograph.induce.topics.sample import MAX_CHARACTERS
 from taxograph.induce.topics.taxogen import hyponyms, lexicon
 from taxograph.induce.topics.taxogen.clustering import check_memory
@@ -113,7 +113,7 @@ def _clustered_terms(index: Index, settings: TaxogenSettings) -> np.ndarray:
         )
     if settings.domain_filter:
         outside = usable & ~lexicon.in_domain(index.counts[:, : index.text.terms])
-        progress.note(f"{np.count_nonzero(outside):,} terms belong to no subject, and stay at the root")
+        progress.note(f"Kept {plural(int(outside.sum()), 'term')} of no subject at the root")
         usable &= ~outside
     return np.flatnonzero(usable)
 
