@@ -85,7 +85,8 @@ class Task(NamedTuple):
 
 def _move_document(client: Client, names: dict[str, str]) -> None:
     first = client.ask("documents", name="tree", id=names["leaf"], limit=1)["rows"][0]
-    client.edit("tree", "move_document", document=first["name"], digest=first["digest"], node=names["other"])
+    which = {"document": first["name"], "batch": first.get("batch"), "digest": first["digest"]}
+    client.edit("tree", "move_document", node=names["other"], **which)
 
 
 TASKS = {

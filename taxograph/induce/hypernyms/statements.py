@@ -120,7 +120,7 @@ def _trusted_pairs(texts: list[str], spellings: Mapping[str, str], language: str
         is_named = " " not in name and rest.lower().startswith((": a ", ": an "))
         if pair in entries and not (is_glossary or is_named or name[0].islower()):
             continue
-        is_first = rest != pair.sentence and not (is_glossary and capitals_tell)
+        is_first = rest != pair.sentence and (pair not in entries or (is_glossary and not capitals_tell))
         if not are_namesakes(name, spellings.get(term_key(name, language), name), is_first=is_first):
             yield pair
 

@@ -28,8 +28,8 @@ def test_what_is_said_of_a_name_does_not_hold_of_its_namesake():
 
 
 def test_a_title_defines_a_name_but_not_its_subject():
-    titles = ["Zorb: A benchmark for parsers.", "Dark matter: A review."]
-    names = ["Zorb", "benchmark", "dark matter", "review"]
+    titles = ["Zorb: A benchmark for parsers.", "Dark matter: A review.", "Galaxy: A benchmark."]
+    names = ["Zorb", "benchmark", "dark matter", "review", "galaxy"]
     assert stated(names, titles + FILLER) == {("Zorb", "benchmark")}
 
 
