@@ -44,7 +44,7 @@ def refuse():
 def test_a_machine_that_cannot_fetch_it_is_told_and_gets_the_smaller_model(encoder, monkeypatch):
     monkeypatch.setattr(scorer, "load_bi_encoder", refuse)
     named = tg.induce_hypernyms(TERMS, root="Goods", encoder=DEFAULT_ENCODER)
-    with pytest.warns(TaxographWarning, match="without the bi-encoder. It could not be fetched"):
+    with pytest.warns(TaxographWarning, match="could not be fetched, so parents are ranked less well"):
         assert tg.induce_hypernyms(TERMS, root="Goods").edges == named.edges
 
 

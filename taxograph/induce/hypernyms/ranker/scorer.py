@@ -31,6 +31,7 @@ from taxograph.induce.hypernyms.ranker.weights import PROBE, Networks, load_bi_e
 from taxograph.induce.hypernyms.ranker.wordnet_features import wordnet_features
 from taxograph.parallel import cores
 from taxograph.vectors.encoder import TextEncoder, default_encoder, load_encoder
+from taxograph.vectors.hub import DEFAULT_ENCODER
 from taxograph.vectors.protocol import Encoder
 
 SOURCE = "ranker"
@@ -99,16 +100,14 @@ class Ranker:
                 return FirstRound(context, rank(context, pair_table(context), networks.first), networks)
 
     def _bi_encoder_features(self, request: ScoringRequest, mapper: Mapper) -> BiEncoderFeatures | None:
-        if (
-            not self._is_default
-            or request.language != "en"
-            or not MIN_TERMS <= len(request.phrases) <= MAX_TERMS
-        ):
+        fits = request.eligible >= MIN_TERMS and len(request.phrases) <= MAX_TERMS
+        if not (self._is_default and request.language == "en" and fits):
             return None
         try:
             model = load_bi_encoder()
         except ModelError as error:
-            warn(f"Parents are ranked less well, without the bi-encoder. {error}")
+            cause = str(error).partition("; ")[0]
+            warn(f"{cause}, so parents are ranked less well; to skip it, give --encoder {DEFAULT_ENCODER}")
             return None
         vectors = model.encode([phrase.text for phrase in request.phrases], self.jobs)
         return BiEncoderFeatures(model.pairs(vectors, request.eligible, mapper))
