@@ -32,34 +32,32 @@ def shared_data():
     return folder
 
 
+def loaded(load):
+    try:
+        return load()
+    except ModelError as error:
+        unavailable(str(error))
+
+
 @pytest.fixture(scope="session")
 def encoder():
     from taxograph.vectors.encoder import load_encoder
 
-    try:
-        return load_encoder()
-    except ModelError as error:
-        unavailable(str(error))
+    return loaded(load_encoder)
 
 
 @pytest.fixture(scope="session")
 def bi_encoder():
     from taxograph.induce.hypernyms.ranker.bi_encoder import load_bi_encoder
 
-    try:
-        return load_bi_encoder()
-    except ModelError as error:
-        unavailable(str(error))
+    return loaded(load_bi_encoder)
 
 
 @pytest.fixture(scope="session")
 def decoder():
     from taxograph.vectors.decoder import load_decoder
 
-    try:
-        return load_decoder()
-    except ModelError as error:
-        unavailable(str(error))
+    return loaded(load_decoder)
 
 
 @pytest.fixture(scope="session")

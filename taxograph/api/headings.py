@@ -25,11 +25,10 @@ def add_headings(
     concepts: Concepts,
     ranker: Ranker,
     *,
-    default_model: bool,
     namer: Namer | None,
 ) -> Taxonomy:
     """The terms are not encoded again where the `ranker` has kept their vectors."""
-    is_long = default_model and len(taxonomy.terms) > LONG_LIST
+    is_long = ranker.is_default and len(taxonomy.terms) > LONG_LIST
 
     def encode(texts: Sequence[str]) -> np.ndarray:
         model = (
@@ -44,9 +43,9 @@ def add_headings(
         return ranker.vectors[[rows[name] for name in names]].astype(np.float32)
 
     is_english = concepts.language == "en"
-    models = partial(short_list_models, ranker.jobs) if default_model and is_english else None
+    models = partial(short_list_models, ranker.jobs) if ranker.is_default and is_english else None
     encoders = HeadingEncoders(
-        encode, of_terms, ranker.encoder.count_tokens, models, default_model and not is_english
+        encode, of_terms, ranker.encoder.count_tokens, models, ranker.is_default and not is_english
     )
     return with_headings(taxonomy, settings, encoders, namer)
 

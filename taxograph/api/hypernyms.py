@@ -135,7 +135,7 @@ def induce_hypernyms(
         namer = group_namer(namer, llm)
         if mined:
             taxonomy, wanted = with_mined_edges(taxonomy, wanted, has_namer=namer is not None)
-        taxonomy = add_headings(taxonomy, wanted, concepts, ranker, default_model=not encoder, namer=namer)
+        taxonomy = add_headings(taxonomy, wanted, concepts, ranker, namer=namer)
     taxonomy = with_sources(taxonomy, terms, corpus, known, headings, vectors)
     if documents is None:
         return taxonomy

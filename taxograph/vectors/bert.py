@@ -53,8 +53,7 @@ class Bert:
 
         checksums = [zlib.crc32(array.tobytes()) for array in self._updates.values()]
         key = GRAPH_VERSION, weights.resolve(), weights.stat().st_mtime_ns, config, checksums
-        graph = cached_graph(key, build) if quantized else build()
-        self._session = inference_session(str(graph) if isinstance(graph, Path) else graph)
+        self._session = inference_session(cached_graph(key, build) if quantized else build())
 
     def _weight(self, name: str) -> np.ndarray:
         weight = self._file.get_tensor(self._prefix + name).astype(np.float32, copy=False)

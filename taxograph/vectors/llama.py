@@ -29,8 +29,7 @@ class Llama:
 
             return getattr(LlamaGraph(self._weight, self._config), part)()
 
-        graph = cached_graph((*self._key, part), build)
-        return inference_session(str(graph) if isinstance(graph, Path) else graph)
+        return inference_session(cached_graph((*self._key, part), build))
 
     def _weight(self, name: str) -> np.ndarray:
         return self._file.get_tensor(f"{name}.weight").astype(np.float32)

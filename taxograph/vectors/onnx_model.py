@@ -15,7 +15,7 @@ class OnnxModel:
     """From (texts, tokens) ids of equal length to token vectors, or to text vectors if the graph pools."""
 
     def __init__(self, path: Path | bytes, *, first_output: bool = False) -> None:
-        self._session = inference_session(path if isinstance(path, bytes) else str(path))
+        self._session = inference_session(path)
         self._types = {
             each.name: np.int32 if "int32" in each.type else np.int64 for each in self._session.get_inputs()
         }

@@ -1,12 +1,13 @@
 """The one place that imports onnxruntime, which starts to record telemetry as it is imported."""
 
 import os
+from pathlib import Path
 from typing import Any
 
 from taxograph.errors import ModelError
 
 
-def inference_session(model: str | bytes) -> Any:
+def inference_session(model: Path | bytes) -> Any:
     """A single-threaded CPU session for an ONNX file or a serialised graph."""
     os.environ["ORT_DISABLE_TELEMETRY"] = "1"
     try:
@@ -20,4 +21,5 @@ def inference_session(model: str | bytes) -> Any:
     options = onnxruntime.SessionOptions()
     options.intra_op_num_threads = 1  # Batches side by side are faster than threads inside one.
     options.log_severity_level = 4
-    return onnxruntime.InferenceSession(model, options, ["CPUExecutionProvider"])
+    source = model if isinstance(model, bytes) else str(model)
+    return onnxruntime.InferenceSession(source, options, ["CPUExecutionProvider"])

@@ -77,12 +77,13 @@ def with_doubtful_parents(taxonomy: Taxonomy) -> Taxonomy:
 
     def likelihood(edge: Edge) -> float:
         child, parent = (taxonomy.term[end].name for end in edge[:2])
-        above = {a for sense in wordnet.senses(child.lower()) for a in wordnet.hypernyms(sense)}
+        score = edge.score or 0
         if edge.support and not general_count(child, "en"):
-            return (edge.score or 0) + STATED_BONUS
-        if not above.isdisjoint(wordnet.senses(parent.lower())):
-            return (edge.score or 0) + WORDNET_BONUS
-        return (edge.score or 0) if edge.support or _is_ancestor(parent, child, wordnet) else 0
+            return score + STATED_BONUS
+        steps = _steps_up(child, parent, wordnet)
+        if 1 in steps:
+            return score + WORDNET_BONUS
+        return score if edge.support or steps else 0
 
     placed = {*taxonomy.parents, taxonomy.root}
     open_edges = (
@@ -104,6 +105,8 @@ def with_doubtful_parents(taxonomy: Taxonomy) -> Taxonomy:
     return replace(taxonomy, edges=(*taxonomy.edges, *taken), candidates=candidates)
 
 
-def _is_ancestor(parent: str, child: str, wordnet: WordNet) -> bool:
-    wanted = set(wordnet.senses(parent.lower()))
-    return any(not wanted.isdisjoint(wordnet.ancestors(sense)) for sense in wordnet.senses(child.lower()))
+def _steps_up(child: str, parent: str, wordnet: WordNet) -> set[int]:
+    """From each sense of the child to each sense of the parent that lies above it."""
+    wanted = wordnet.senses(parent.lower())
+    ancestors = map(wordnet.ancestors, wordnet.senses(child.lower()))
+    return {above[sense] for above in ancestors for sense in wanted if sense in above}

@@ -49,7 +49,9 @@ class BiEncoder:
     def pairs(self, vectors: np.ndarray, eligible: int, mapper: Mapper = map) -> EncodedPairs:
         """Takes over `vectors`."""
         scale, space = vectors.shape[1] ** 0.5, ListEmbeddings(vectors, eligible, mapper)
-        states = self._linear(scale * np.hstack([space.vectors(np.arange(len(vectors))), vectors]), "read")
+        states = self._linear(
+            scale * np.hstack([space.vectors(np.arange(len(vectors))), space.centred]), "read"
+        )
         for number in range(BLOCKS):
             states = self._block(states, space, f"blocks.{number}")
         states = _standardised(states)

@@ -57,7 +57,7 @@ class Ranker:
         keep_vectors: bool = False,
     ) -> None:
         """A caller who names an `encoder` gets no other."""
-        self.encoder, self._is_default = load_encoder(encoder or default_encoder(language)), not encoder
+        self.encoder, self.is_default = load_encoder(encoder or default_encoder(language)), not encoder
         self.jobs, self.keep_vectors = jobs, keep_vectors
         self.vectors: np.ndarray | None = None  # If kept: the encoder's own, of the last request's terms.
 
@@ -101,7 +101,7 @@ class Ranker:
 
     def _bi_encoder_features(self, request: ScoringRequest, mapper: Mapper) -> BiEncoderFeatures | None:
         fits = request.eligible >= MIN_TERMS and len(request.phrases) <= MAX_TERMS
-        if not (self._is_default and request.language == "en" and fits):
+        if not (self.is_default and request.language == "en" and fits):
             return None
         try:
             model = load_bi_encoder()
